@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/queuelab/scenarios/course"
 	"example.com/queuelab/sim/kit/suggest"
 	yf "example.com/queuelab/sim/kit/yamlfile"
 )
@@ -20,36 +21,21 @@ var builtin embed.FS
 // Entry is a built-in scenario.
 type Entry struct {
 	Name  string // what [Open] takes
-	Group string // the heading that it is listed under
+	Group string // the heading that it is listed under, which is its lesson
 	Title string
-}
-
-// builtinGroups gives the order in which to learn the built-in scenarios.
-var builtinGroups = []struct {
-	group string
-	names []string
-}{
-	{"Start here", []string{"receive-modes", "fifo", "load-leveling"}},
-	{"Receiving", []string{"long-polling", "lock-expiry", "prefetch", "dead-letter"}},
-	{"Sending", []string{"duplicate-detection", "time-to-live", "scheduled-delivery", "batching"}},
-	{"Work in several steps", []string{"deferral", "transactions", "session-state", "progress-tracking"}},
-	{"Publish and subscribe", []string{"topics", "filters", "autoforwarding"}},
-	{"Routing patterns", []string{"request-reply", "multicast-reply", "multiplexing", "multiplexed-reply"}},
-	{"Payloads and limits", []string{"payloads", "message-size", "large-backlog", "throttling"}},
-	{"Operations", []string{"server-logs", "geo-recovery", "access-control"}},
 }
 
 // Catalogue lists the built-in scenarios, in the order in which one would learn them.
 func Catalogue() []Entry { return slices.Clone(catalogue()) }
 
 var catalogue = sync.OnceValue(func() (entries []Entry) {
-	for _, part := range builtinGroups {
-		for _, name := range part.names {
+	for _, lesson := range course.Lessons() {
+		for _, name := range lesson.Topics {
 			src, err := builtinSource(name)
-			if err != nil {
+			if err != nil { // This topic has only questions.
 				continue
 			}
-			entry := Entry{Name: name, Group: part.group}
+			entry := Entry{Name: name, Group: lesson.String()}
 			if root, err := yf.Parse(name, src); err == nil {
 				entry.Title = oneLine(textOf(root.Get("title")))
 			}
@@ -58,6 +44,12 @@ var catalogue = sync.OnceValue(func() (entries []Entry) {
 	}
 	return entries
 })
+
+// IsBuiltIn reports whether a built-in scenario has this name.
+func IsBuiltIn(name string) bool {
+	_, err := builtinSource(name)
+	return err == nil
+}
 
 func builtinSource(name string) ([]byte, error) { return builtin.ReadFile("builtin/" + name + ".yaml") }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/queuelab/scenarios/command"
+	"example.com/queuelab/scenarios"
 	"example.com/queuelab/sim/kit/shell"
 )
 
@@ -55,7 +55,7 @@ func refuseUnknownCommand(cmd *cobra.Command, args []string) error {
 	}
 	fix := "see 'simulate --help'"
 	cmd.SuggestionsMinimumDistance = 2
-	if command.IsBuiltIn(args[0]) || isFile(args[0]) {
+	if scenarios.IsBuiltIn(args[0]) || isFile(args[0]) {
 		fix = "to run that scenario: simulate run " + shell.Quote(args[0])
 	} else if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
 		fix = "did you mean " + strings.Join(near, " or ") + "?"

@@ -8,9 +8,6 @@ import (
 	"example.com/queuelab/sim/kit/text"
 )
 
-// IsBuiltIn reports whether a built-in scenario has this name.
-func IsBuiltIn(name string) bool { return builtInGroup(name) != "" }
-
 // builtInGroup is the catalogue's group for a scenario, or "" if it is not built in.
 func builtInGroup(name string) string {
 	entries := scenarios.Catalogue()

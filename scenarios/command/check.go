@@ -51,7 +51,7 @@ func (s *Selection) writeWarning(out io.Writer, w scenarios.Warning) {
 // MentionWarnings counts the warnings, if there are any, and gives the command that lists them. It says nothing of
 // built-in scenarios, which are risky on purpose, or of standard input, which cannot be read again.
 func (s *Selection) MentionWarnings(w io.Writer) {
-	if s.request.Name == "-" || IsBuiltIn(s.request.Name) {
+	if s.request.Name == "-" || scenarios.IsBuiltIn(s.request.Name) {
 		return
 	}
 	var variants []string

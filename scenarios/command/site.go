@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/queuelab/scenarios"
 	"example.com/queuelab/sim/report"
 	"example.com/queuelab/sim/study"
 )
@@ -56,7 +57,7 @@ func (s Site) Write(ctx context.Context, files []io.Writer, options study.Option
 	}
 	addToIndex := func(i int, run *report.Run) {
 		request, builtIn := s.Selections[i].request, ""
-		if IsBuiltIn(request.Name) && !request.hasSets() && len(request.VariantNames) == 0 {
+		if scenarios.IsBuiltIn(request.Name) && !request.hasSets() && len(request.VariantNames) == 0 {
 			builtIn = request.Name
 		}
 		index.Add(run, builtIn, cmp.Or(builtInGroup(request.Name), "Your scenarios"), names[i])

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/queuelab/scenarios"
+	"example.com/queuelab/scenarios/course"
 )
 
 func builtin(t testing.TB) []*Question {
@@ -30,8 +30,8 @@ func TestTheBankCoversTheSyllabus(t *testing.T) {
 	assert.GreaterOrEqual(t, len(questions), 160)
 	assert.GreaterOrEqual(t, count(func(q *Question) bool { return q.Proof != nil }), 60)
 	assert.Positive(t, count(func(q *Question) bool { return q.Case != nil }), "case studies")
-	assert.Zero(t, count(func(q *Question) bool { return !slices.Contains(builtinTopics, q.Topic) }), "unknown topics")
-	for _, topic := range builtinTopics {
+	assert.Zero(t, count(func(q *Question) bool { return !slices.Contains(course.Topics(), q.Topic) }), "unknown topics")
+	for _, topic := range course.Topics() {
 		assert.GreaterOrEqual(t, count(func(q *Question) bool { return q.Topic == topic }), 3, topic)
 	}
 	for _, format := range []Type{Single, Multiple, Ordering, Matching, Series, Completion} {
@@ -128,14 +128,6 @@ func TestEveryProofConfirmsItsKeyAndNoOther(t *testing.T) {
 			})
 		}
 	}
-}
-
-func TestEachScenarioThatStatsSuggestsExists(t *testing.T) {
-	var names []string
-	for _, entry := range scenarios.Catalogue() {
-		names = append(names, entry.Name)
-	}
-	assert.Subset(t, names, simulatedTopics)
 }
 
 func BenchmarkBuiltin(b *testing.B) {

@@ -34,6 +34,7 @@ func Export(w io.Writer, format string, questions []*Question) error {
 type jsonQuestion struct {
 	ID          string   `json:"id"`
 	Topic       string   `json:"topic"`
+	Lesson      string   `json:"lesson,omitempty"`
 	Type        Type     `json:"type"`
 	Exams       []string `json:"exams"`
 	Case        *Case    `json:"case,omitempty"`
@@ -71,7 +72,7 @@ func writeJSON(out *bufio.Writer, questions []*Question) {
 
 func (q *Question) asJSON() jsonQuestion {
 	entry := jsonQuestion{
-		ID: q.ID, Topic: q.Topic, Type: q.Type, Exams: q.Exams, Case: q.Case, Prompt: q.Prompt,
+		ID: q.ID, Topic: q.Topic, Lesson: q.Lesson, Type: q.Type, Exams: q.Exams, Case: q.Case, Prompt: q.Prompt,
 		Code: q.Code, Language: q.Language, Explanation: q.Explanation,
 		Sources: append([]string{}, q.Sources...), Rules: q.Rules, Traps: q.Traps, Check: q.Check, Proven: q.Proof != nil,
 	}

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"example.com/queuelab/scenarios/course"
 	"example.com/queuelab/sim/filter"
 	yf "example.com/queuelab/sim/kit/yamlfile"
 	"example.com/queuelab/sim/model"
@@ -29,6 +30,7 @@ func Schema() []byte { return fileType().Schema.Document("QueueLab question bank
 
 // shared is what a file can state once for all its questions.
 type shared struct {
+	lesson         string
 	topic          string
 	exams, sources []string
 }
@@ -113,6 +115,8 @@ func oneOf(names ...string) yf.Type[string] {
 
 var sharedFields = []yf.Field[shared]{
 	yf.Key("topic", "The topic. Without one, the file's name.", title, func(s *shared) *string { return &s.topic }),
+	yf.Key("lesson", "The lesson that teaches it, which a wrong answer names.",
+		oneOf(course.IDs()...), func(s *shared) *string { return &s.lesson }),
 	yf.Key("exams", "The exams served. Without this, both.",
 		yf.OneOrMore(oneOf(Exams()...)), func(s *shared) *[]string { return &s.exams }).Alias("exam"),
 	yf.Key("sources", "Links. One that starts with / is on learn.microsoft.com.",

@@ -13,12 +13,13 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/queuelab/scenarios/course"
 	"example.com/queuelab/sim/kit/suggest"
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/kit/yamlfile"
 )
 
-//go:embed questions/*.yaml
+//go:embed questions
 var builtinFiles embed.FS
 
 // The limits of a bank, beside those of package yamlfile for each file.
@@ -37,15 +38,17 @@ type Bank struct {
 	Warnings yamlfile.Diagnostics
 }
 
-// Builtin returns the bank that comes with the program, with its topics in a good order to learn them.
+// Builtin returns the bank that comes with the program, with its topics in the order of the course.
 func Builtin() (*Bank, error) {
 	l := newLoader()
 	if err := l.readFolder(builtinFiles, "."); err != nil {
 		return nil, err
 	}
-	slices.SortStableFunc(l.questions, func(a, b *Question) int {
-		return slices.Index(builtinTopics, a.Topic) - slices.Index(builtinTopics, b.Topic)
-	})
+	topics := course.Topics()
+	slices.SortStableFunc(l.questions, func(a, b *Question) int { return slices.Index(topics, a.Topic) - slices.Index(topics, b.Topic) })
+	for _, q := range l.questions {
+		q.Lesson = cmp.Or(q.Lesson, course.ByTopic(q.Topic).ID)
+	}
 	return l.finish("the built-in bank")
 }
 

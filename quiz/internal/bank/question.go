@@ -46,6 +46,8 @@ type Question struct {
 	Explanation    string
 	Sources, Rules []string
 	Traps          []int
+	// Lesson is the id of the lesson that teaches the answer. Every built-in question has one.
+	Lesson string
 	// Check is the knowledge-check concept that the question serves, if any.
 	Check string
 	// Proof is nil unless a simulation settles the answer.

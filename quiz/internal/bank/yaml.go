@@ -62,7 +62,8 @@ func (l *loader) addQuestion(entry *questionEntry, file shared) {
 		Code: strings.TrimRight(entry.code, " \n"), Language: strings.ToLower(entry.language),
 		Explanation: paragraphs(entry.answer, entry.explanation),
 		Exams:       firstGiven(entry.exams, file.exams, Exams()), Sources: firstGiven(entry.sources, file.sources),
-		Rules: entry.rules, Traps: entry.traps, Check: entry.check, at: entry.ValueAt("id"),
+		Rules: entry.rules, Traps: entry.traps, Check: entry.check, Lesson: cmp.Or(entry.lesson, file.lesson),
+		at: entry.ValueAt("id"),
 	}
 	if entry.caseID != "" {
 		l.members = append(l.members, caseMember{q, entry.caseID, entry.ValueAt("case")})
