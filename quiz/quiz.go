@@ -40,6 +40,8 @@ type Options struct {
 	TimeLimit time.Duration
 	// Seed decides the choice and order of questions and options.
 	Seed uint64
+	// Thai gives the glossary, the cheat sheet and each lesson's closing lines in Thai.
+	Thai bool
 	// Home is the folder for progress. If it is empty, nothing is saved.
 	Home string
 	// SaveFolder is where the learner's copies of scenarios go. Empty means the current folder.

@@ -28,6 +28,7 @@ type flags struct {
 	topics, banks []string
 	exam          examName
 	timeLimit     timeLimit
+	thai          thaiFlag
 }
 
 func (f *flags) register(root *cobra.Command) {
@@ -38,6 +39,8 @@ func (f *flags) register(root *cobra.Command) {
 	set.StringArrayVar(&f.topics, "topic", nil, "only these `topics`, with commas between them")
 	set.Var(&f.exam, "exam", "only questions for az-204 or ai-200")
 	set.StringArrayVar(&f.banks, "bank", nil, "use this YAML or Markdown `file`, or folder; may be repeated")
+	set.Var(&f.thai, "lang", "th gives the glossary and each lesson's closing lines in Thai (default en)")
+	_ = root.RegisterFlagCompletionFunc("lang", cobra.FixedCompletions([]string{"en", "th"}, cobra.ShellCompDirectiveNoFileComp))
 	_ = root.RegisterFlagCompletionFunc("seed", cobra.NoFileCompletions)
 	_ = root.RegisterFlagCompletionFunc("count", cobra.NoFileCompletions)
 	_ = root.RegisterFlagCompletionFunc("topic", f.completeTopic)
@@ -63,7 +66,7 @@ func (f *flags) completeTopic(_ *cobra.Command, _ []string, typed string) ([]str
 func (f *flags) options() quiz.Options {
 	return quiz.Options{
 		Banks: f.banks, Topics: f.topics, Exam: string(f.exam), Count: f.count, TimeLimit: time.Duration(f.timeLimit),
-		Seed: f.seed, Home: progressFolder(), Colour: os.Getenv("NO_COLOR") == "",
+		Seed: f.seed, Thai: bool(f.thai), Home: progressFolder(), Colour: os.Getenv("NO_COLOR") == "",
 		In: os.Stdin, Typed: isTerminal(os.Stdin), Out: os.Stdout, Notices: os.Stderr,
 	}
 }
@@ -135,5 +138,24 @@ func (t *timeLimit) Set(typed string) error {
 		return errors.New("give a time of up to 24h with its unit, such as 100m or 1h40m")
 	}
 	*t = timeLimit(limit)
+	return nil
+}
+
+// thaiFlag is whether --lang names Thai, in any usual way: th, TH, th-TH, th_TH.UTF-8, thai.
+type thaiFlag bool
+
+func (t *thaiFlag) String() string { return "" }
+func (t *thaiFlag) Type() string   { return "code" }
+
+func (t *thaiFlag) Set(typed string) error {
+	code, _, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(typed), "_", "-"), "-")
+	switch code {
+	case "th", "thai", "ไทย":
+		*t = true
+	case "en", "english":
+		*t = false
+	default:
+		return errors.New("use en or th; for the language of the code, use --language")
+	}
 	return nil
 }
