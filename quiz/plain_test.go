@@ -118,7 +118,7 @@ func TestPlainLab(t *testing.T) {
 	options := withExercises(t)
 	out := runPlain(t, options, labs, "7", "1", "story", "run", "story", "hint", "set 1 9m", "run", "set work 1s")
 	for _, want := range []string{
-		"The labs are 1 to 1.", "Orders are handled twice.", "no run to show yet", "Not yet: 0 of 1 goal met", "shop-1",
+		`no lab "7"`, "Orders are handled twice.", "no run to show yet", "Not yet: 0 of 1 goal met", "shop-1",
 		"Hint 1 of 2: Time the handler.",
 		"slow.yaml:7:29: 9m is out of range", "work is not a setting of this lab", "not solved yet, after 1 run and 1 hint",
 	} {

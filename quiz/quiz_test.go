@@ -78,7 +78,7 @@ func withExercises(t *testing.T) Options {
 	}
 	builtinLabs = func() ([]exercise.Lab, error) {
 		return []exercise.Lab{{
-			ID: "slow", Title: "A slow handler", Topic: "lock-expiry", Level: "easy",
+			ID: "slow", Number: 1, Title: "A slow handler", Topic: "lock-expiry", Lesson: "locks", Level: "easy",
 			Symptom: "Orders are handled twice.", Goal: "Each order is completed.", Debrief: "The lock now outlasts the work.",
 			Settings: []exercise.Setting{{Path: "queues.orders.lockDuration", Value: "30s", About: "How long a lock lasts."}},
 			Hints:    []string{"Time the handler.", "It takes 40 s."}, Judge: judgeSlowHandler,

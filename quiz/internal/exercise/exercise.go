@@ -25,6 +25,10 @@ type Template struct {
 type Lab struct {
 	// ID is a word that can name a file. Progress is saved under it.
 	ID, Title, Topic string
+	// Number names the lab too, and does not change. It counts from 1, easiest first.
+	Number int
+	// Lesson is the id of the last lesson that the lab needs.
+	Lesson string
 	// Level is easy, medium or hard.
 	Level string
 	// Symptom is the system and the incident as the engineer on call sees them, and Goal what must hold afterwards.

@@ -8,6 +8,8 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"path"
+	"strconv"
 	"strings"
 
 	"example.com/queuelab/quiz/internal/bank"
@@ -63,7 +65,7 @@ func load() ([]*definition, error) {
 	return definitions, nil
 }
 
-// read takes a file named NUMBER-ID.yaml. The number only orders the labs, so it can change without losing progress.
+// read takes a file named NUMBER-ID.yaml.
 func read(name string, format yf.Type[definition]) (*definition, error) {
 	src, _ := files.ReadFile(name) // An embedded file that was just listed can be read.
 	root, err := yf.Parse(name, src)
@@ -75,7 +77,11 @@ func read(name string, format yf.Type[definition]) (*definition, error) {
 	if err := faults.Err(); err != nil {
 		return nil, err
 	}
-	_, d.ID, _ = strings.Cut(strings.TrimSuffix(name, ".yaml"), "-")
+	number, id, _ := strings.Cut(strings.TrimSuffix(path.Base(name), ".yaml"), "-")
+	d.ID = id
+	if d.Number, err = strconv.Atoi(number); err != nil {
+		return nil, fmt.Errorf("%s must be named NUMBER-ID.yaml", name)
+	}
 	for _, s := range d.settings {
 		d.Settings = append(d.Settings, exercise.Setting{Path: s.Name, Value: s.Value.start.String(), About: s.Value.about})
 	}
@@ -100,6 +106,7 @@ func definitionType() yf.Type[definition] {
 		yf.Key("title", "The symptom in a few words.", text, func(d *d) *string { return &d.Title }).Required(),
 		yf.Key("level", "Easy, medium or hard.", text, func(d *d) *string { return &d.Level }).Required(),
 		yf.Key("topic", "A topic of the question bank.", text, func(d *d) *string { return &d.Topic }).Required(),
+		yf.Key("lesson", "The last lesson that it needs.", text, func(d *d) *string { return &d.Lesson }).Required(),
 		yf.Key("symptom", "The system and the incident.", text, func(d *d) *string { return &d.Symptom }).Required(),
 		yf.Key("goal", "What must hold afterwards.", text, func(d *d) *string { return &d.Goal }).Required(),
 		yf.Key("settings", "What may change, by path.",

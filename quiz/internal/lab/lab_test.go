@@ -12,6 +12,7 @@ import (
 
 	"example.com/queuelab/quiz/internal/bank"
 	"example.com/queuelab/quiz/internal/exercise"
+	"example.com/queuelab/scenarios/course"
 	"example.com/queuelab/sim/kit/doctest"
 	yf "example.com/queuelab/sim/kit/yamlfile"
 	"example.com/queuelab/sim/model"
@@ -103,12 +104,21 @@ func TestLabsAreWholeAndInOrder(t *testing.T) {
 		assert.GreaterOrEqual(t, len(d.Hints), 3)
 		assert.Contains(t, d.Debrief, "**The cost:**")
 		assert.LessOrEqual(t, len(d.Settings), 9, "each has a digit key")
-		assert.Contains(t, manual, fmt.Sprintf("| `%s` | %s | %s |", d.ID, d.Level, d.Title))
+		assert.Equal(t, len(levels), d.Number)
+		lesson := course.ByID(d.Lesson).Number
+		assert.GreaterOrEqual(t, lesson, course.ByTopic(d.Topic).Number)
+		assert.Contains(t, manual, fmt.Sprintf("| %d | %d | `%s` | %s | %s |", lesson, d.Number, d.ID, d.Level, d.Title))
 
 		start, err := d.set(nil)
 		require.NoError(t, err)
 		scenario, err := d.resolve(start)
 		require.NoError(t, err)
+		for need, uses := range map[string]bool{
+			"functions":  strings.Contains(d.scenario.String(), "host: functions"),
+			"visibility": slices.ContainsFunc(scenario.Entities(), func(e model.Entity) bool { return e.Service == model.Storage }),
+		} {
+			assert.False(t, uses && lesson < course.ByID(need).Number, "it needs the lesson %s", need)
+		}
 		assert.NotEqual(t, model.Never, scenario.Until, "no setting may make a run endless")
 		verdict, err := d.judge(t.Context(), nil, 1)
 		require.NoError(t, err)

@@ -1,6 +1,7 @@
 package learning
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"example.com/queuelab/quiz/internal/labfile"
 	"example.com/queuelab/quiz/internal/progress"
 	"example.com/queuelab/quiz/internal/showme"
+	"example.com/queuelab/scenarios/course"
 	"example.com/queuelab/sim/kit/suggest"
 	"example.com/queuelab/sim/kit/yamlfile"
 )
@@ -27,7 +29,7 @@ type Lab struct {
 	learner *Learner
 }
 
-// Labs returns the labs, easiest first.
+// Labs returns the labs in the course's order. Those that follow one lesson are in the order of their numbers.
 func (l *Learner) Labs() ([]*Lab, error) {
 	if l.LoadLabs == nil {
 		return nil, nil
@@ -42,14 +44,19 @@ func (l *Learner) Labs() ([]*Lab, error) {
 		path := filepath.Join(folder, definitions[i].ID+".yaml")
 		labs[i] = &Lab{Lab: &definitions[i], File: labfile.New(path, &definitions[i]), learner: l}
 	}
+	slices.SortFunc(labs, func(a, b *Lab) int {
+		return cmp.Or(course.ByID(a.Lesson).Number-course.ByID(b.Lesson).Number, a.Number-b.Number)
+	})
 	return labs, err
 }
 
-// FindLab finds a lab by its id, or by its number in the list.
+// FindLab finds a lab by its id or its number.
 func FindLab(labs []*Lab, name string) (*Lab, error) {
+	name = strings.TrimSpace(name)
+	number, err := strconv.Atoi(name)
 	var ids []string
-	for i, lab := range labs {
-		if strings.EqualFold(lab.ID, name) || name == strconv.Itoa(i+1) {
+	for _, lab := range labs {
+		if strings.EqualFold(lab.ID, name) || err == nil && number == lab.Number {
 			return lab, nil
 		}
 		ids = append(ids, lab.ID)

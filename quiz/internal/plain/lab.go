@@ -19,7 +19,10 @@ import (
 func (c *Console) Labs(ctx context.Context, labs []*learning.Lab) {
 	c.Print(view.LabsIntro(labs), text.Para{})
 	for i, lab := range labs {
-		c.Print(view.LabRow(i+1, lab))
+		c.Print(append(view.LabHeading(labs, i), view.LabRow(lab))...)
+	}
+	if next := learning.FirstUnsolved(labs); next >= 0 {
+		c.say("\nThe next one is lab %d.", labs[next].Number)
 	}
 	c.write("\n")
 	for {
@@ -27,12 +30,13 @@ func (c *Console) Labs(ctx context.Context, labs []*learning.Lab) {
 		if err != nil {
 			return
 		}
-		if lab, err := learning.FindLab(labs, line); err == nil {
+		lab, err := learning.FindLab(labs, line)
+		if err == nil {
 			c.write("\n")
 			c.Lab(ctx, lab)
 			return
 		}
-		c.say("The labs are 1 to %d.", len(labs))
+		c.Print(view.Failure(err)...)
 	}
 }
 

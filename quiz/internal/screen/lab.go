@@ -19,12 +19,13 @@ func (u *UI) Labs(labs []*learning.Lab) {
 	p = listPage("Labs", func(b *body) {
 		b.add(view.LabsIntro(labs), text.Para{})
 		for i, lab := range labs {
-			b.addChoice(view.LabRow(i+1, lab))
+			b.add(view.LabHeading(labs, i)...)
+			b.addChoice(view.LabRow(lab))
 		}
 	}, func(choice int) {
 		u.Lab(labs[choice])
-		if labs[choice].Progress().Solved {
-			p.cursor, p.scrollToCursor = min(choice+1, len(labs)-1), true
+		if next := learning.FirstUnsolved(labs); next >= 0 && labs[choice].Progress().Solved {
+			p.cursor, p.scrollToCursor = next, true
 		}
 	}, func() []tui.Key { return []tui.Key{p.backKey()} })
 	p.cursor = max(learning.FirstUnsolved(labs), 0)
@@ -44,7 +45,7 @@ type labPage struct {
 // Lab lets the learner change settings and run the system until they leave.
 func (u *UI) Lab(lab *learning.Lab) {
 	l := &labPage{UI: u, lab: lab}
-	l.page = newPage("Lab · "+lab.Title, l.layOut)
+	l.page = newPage(fmt.Sprintf("Lab %d · %s", lab.Number, lab.Title), l.layOut)
 	l.page.keys, l.page.onClick, l.page.status = l.keys, l.change, l.status
 	l.reread()
 	u.show(l.page)

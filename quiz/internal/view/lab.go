@@ -3,10 +3,12 @@ package view
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"example.com/queuelab/quiz/internal/exercise"
 	"example.com/queuelab/quiz/internal/labfile"
 	"example.com/queuelab/quiz/internal/learning"
+	"example.com/queuelab/scenarios/course"
 	"example.com/queuelab/sim/kit/text"
 )
 
@@ -24,8 +26,16 @@ func solved(labs []*learning.Lab) (count int) {
 	return count
 }
 
+// LabHeading names the lesson of a lab in the list. It is empty if the lab before it has the same one.
+func LabHeading(labs []*learning.Lab, i int) []text.Para {
+	if i > 0 && labs[i-1].Lesson == labs[i].Lesson {
+		return nil
+	}
+	return []text.Para{text.Literal(text.Accent, "After %s", course.ByID(labs[i].Lesson))}
+}
+
 // LabRow is a lab's line in the list.
-func LabRow(number int, lab *learning.Lab) text.Para {
+func LabRow(lab *learning.Lab) text.Para {
 	state, tone := "new", text.Faint
 	switch done := lab.Progress(); {
 	case done.Solved:
@@ -33,13 +43,20 @@ func LabRow(number int, lab *learning.Lab) text.Para {
 	case done.Runs+done.Hints > 0:
 		state, tone = "begun", text.Normal
 	}
-	lead := fmt.Sprintf("%2d  %-6s  %-6s  ", number, lab.Level, state)
+	lead := fmt.Sprintf("%2d  %-6s  %-6s  ", lab.Number, lab.Level, state)
 	return text.Literal(text.Normal, "%s (%s)", lab.Title, lab.ID).After(lead, tone)
 }
 
-// LabBrief gives the symptom and the goal.
+// LabBrief gives the lesson that the lab needs, the symptom and the goal.
 func LabBrief(lab *learning.Lab) []text.Para {
-	return []text.Para{text.Markdown(lab.Symptom), gap, text.Markdown(lab.Goal).After("Goal: ", text.Accent), gap}
+	return []text.Para{
+		text.Literal(text.Faint, "Do this after %s", lessonWithCommand(course.ByID(lab.Lesson))), gap,
+		text.Markdown(lab.Symptom), gap, text.Markdown(lab.Goal).After("Goal: ", text.Accent), gap,
+	}
+}
+
+func lessonWithCommand(lesson course.Lesson) string {
+	return fmt.Sprintf("%s (%s)", lesson, Command("learn", strconv.Itoa(lesson.Number)))
 }
 
 // LabSetting shows a setting's value, and under it what it is.

@@ -1,6 +1,7 @@
 title: Orders vanish when the worker restarts
 level: easy
 topic: receive-modes
+lesson: locks
 symptom: |
   Customers paid for orders that never reached the warehouse. The shop's sends all succeeded, and the Service Bus queue
   and its dead-letter queue are empty. Each missing order was placed just before the worker's container was killed,

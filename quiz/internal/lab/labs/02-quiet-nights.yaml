@@ -1,6 +1,7 @@
 title: Sign-in emails are slow only at night
 level: easy
 topic: long-polling
+lesson: functions
 symptom: |
   A function sends sign-in links from a Storage queue. At busy times they go out at once. At night, with one request
   every few minutes, people wait up to a minute and give up. The function itself takes 300 ms, never fails, and is

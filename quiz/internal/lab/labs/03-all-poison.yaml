@@ -1,6 +1,7 @@
 title: Every scan lands in the poison queue
 level: easy
 topic: message-size
+lesson: functions
 symptom: |
   A scanner puts the text of each page, 2 KB to 60 KB, on a Storage queue, and a function indexes it. Since the scanner
   moved to the v12 Storage library, every message ends up in `scans-poison`. The function's first line writes a log

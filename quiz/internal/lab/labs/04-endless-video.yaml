@@ -1,6 +1,7 @@
 title: Long videos are encoded again and again
 level: easy
 topic: lock-expiry
+lesson: functions
 symptom: |
   A function encodes videos from a Service Bus queue. Clips take a minute and are fine. Full talks take 11 to 14
   minutes, and each is encoded ten times, then dead-lettered, although the output is good. Every run ends with

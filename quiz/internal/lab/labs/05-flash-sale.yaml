@@ -1,6 +1,7 @@
 title: The sale's receipts never arrive
 level: medium
 topic: time-to-live
+lesson: time
 symptom: |
   A sale put 3,000 receipts on a Service Bus queue in one minute. The backlog climbed, was gone two minutes later,
   and most customers got no receipt. There are no errors, and the dead-letter queue is empty. A receipt takes about 1 s,

@@ -1,6 +1,7 @@
 title: Customers are charged twice
 level: medium
 topic: duplicate-detection
+lesson: once
 symptom: |
   Tills send payments to a Service Bus queue over a poor link, each with its own `MessageId`. About one in twenty is
   charged twice, a minute apart. The two have the same id, but different sequence numbers. Duplicate detection is on.

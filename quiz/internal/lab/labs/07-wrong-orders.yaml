@@ -1,6 +1,7 @@
 title: The fraud desk gets every order
 level: medium
 topic: filters
+lesson: filters
 symptom: |
   A topic carries orders with two properties: `amount`, a number, and `region`, which is `eu`, `uk` or `us`. The
   subscription `fraud` is meant to get those of 500 or more from `eu` or `uk`: 80 of today's 600. Its rule was added last

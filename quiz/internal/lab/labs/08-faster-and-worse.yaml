@@ -1,6 +1,7 @@
 title: A speed-up made the import slower
 level: medium
 topic: prefetch
+lesson: going-faster
 symptom: |
   Each night 1,500 rows arrive at once on a Service Bus queue. A worker on another continent, 250 ms there and back,
   imports them with 2 handlers at about 400 ms a row. That took 11 minutes, so someone turned on prefetch. Now the first

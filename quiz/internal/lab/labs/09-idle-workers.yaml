@@ -1,6 +1,7 @@
 title: A backlog grows while workers sit idle
 level: medium
 topic: multiplexing
+lesson: functions
 symptom: |
   A function tracks parcels from a Service Bus queue with sessions, one for each parcel. A scan arrives about every
   500 ms, rarely for the same parcel as the last, and takes 1 s. Tracking is now many minutes behind. The function handles

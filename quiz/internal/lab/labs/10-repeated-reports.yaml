@@ -1,6 +1,7 @@
 title: Reports go out twice, or late
 level: hard
 topic: storage-basics
+lesson: visibility
 symptom: |
   Four workers poll a Storage queue and each builds one report at a time. 120 requests arrive together on the hour. Most
   take about 5 s; one in twenty takes 3 minutes. Customers get the same report several times, and many Deletes are refused.

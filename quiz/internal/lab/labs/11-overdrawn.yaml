@@ -1,6 +1,7 @@
 title: Withdrawals overtake deposits
 level: hard
 topic: fifo
+lesson: going-faster
 symptom: |
   A bank sends 10 entries a second for 40 accounts to a Service Bus queue, in order, with the account as `SessionId`.
   Some are posted out of order, and accounts show as overdrawn. An entry takes about 400 ms. One run in twenty hits a

@@ -1,6 +1,7 @@
 title: An outage fills the dead-letter queue
 level: hard
 topic: dead-letter
+lesson: functions
 symptom: |
   A function books a carrier for each order on a Service Bus queue, and sends a label to the queue `labels`. One order in
   five goes by air. The air carrier was down for 8 minutes, and each of its orders failed ten times within two seconds and
