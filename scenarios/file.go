@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/queuelab/scenarios/internal/replay"
 	"example.com/queuelab/sim/kit/suggest"
@@ -41,6 +42,7 @@ type File struct {
 	root       *yf.Node
 	variants   []yf.Entry[variantSpec]
 	recordings recordings
+	focus      func() (model.Focus, yf.Diagnostics)
 }
 
 // Read reads a scenario, up to the limit of a file's size.
@@ -81,6 +83,7 @@ func Decode(root *yf.Node) (*File, error) {
 		return nil, err
 	}
 	f := &File{Name: root.Source.Name(), root: root}
+	f.focus = sync.OnceValues(f.resolveFocus)
 	f.recordings.known = map[replay.Options]func() (*replay.Recording, error){}
 	stem := strings.TrimSuffix(filepath.Base(f.Name), filepath.Ext(f.Name))
 	f.Title = cmp.Or(oneLine(textOf(root.Get("title"))), yf.Escape(stem))
@@ -146,6 +149,10 @@ func (f *File) Resolve(variant string, overrides ...Override) (*model.Scenario, 
 	r := f.resolve(entry, overrides)
 	faults := r.Diagnostics()
 	if len(faults) == 0 {
+		r.out.Focus, faults = f.focusUnder(overrides)
+		if len(faults) > 0 {
+			return nil, faults
+		}
 		return r.out, nil
 	}
 	for i := range faults {
@@ -174,6 +181,8 @@ func (f *File) faults(overrides []Override) (all yf.Diagnostics) {
 		fault.Message = f.inVariants(merged.variants[i]) + fault.Message
 		all = append(all, fault)
 	}
+	_, focusFaults := f.focus()
+	all = append(all, focusFaults...)
 	all.Sort()
 	return all
 }

@@ -33,6 +33,7 @@ type scenarioSpec struct {
 }
 
 type variantSpec struct {
+	about  string
 	set    []change
 	expect []expectation
 }
@@ -52,6 +53,7 @@ var versionType = yf.Scalar("a whole number", yf.Int(1, formatVersion).Schema, f
 var variantsType = sync.OnceValue(func() yf.Type[[]yf.Entry[variantSpec]] {
 	type s = variantSpec
 	return yf.Named(yf.Table[s]{What: "a variant", Fields: []yf.Field[s]{
+		yf.Key("about", "What this variant is, in a sentence or two of Markdown.", textType, func(s *s) *string { return &s.about }),
 		yf.Key("set", "Changes to the scenario, by dotted path. null removes a key.",
 			changesType, func(s *s) *[]change { return &s.set }),
 		yf.Key("expect", "What this variant's figures should be.", expectType(), func(s *s) *[]expectation { return &s.expect }),
@@ -67,7 +69,8 @@ var scenarioType = sync.OnceValue(func() yf.Type[scenarioSpec] {
 	type s = scenarioSpec
 	return yf.Table[s]{What: "a scenario", Fields: []yf.Field[s]{
 		yf.Key("title", "One line that says what the scenario shows.", textType, func(s *s) *string { return &s.Title }),
-		yf.Key("about", "What happens and what to look for, in Markdown.", textType, func(s *s) *string { return &s.About }),
+		yf.Key("about", "The situation, in Markdown.", textType, func(s *s) *string { return &s.About }),
+		yf.Key[s]("focus", "What the point of the scenario is.", yf.Raw(focusType().Schema), nil),
 		yf.Key("queues", "Queues of either service, by name.",
 			yf.Named(queueType()), func(s *s) *[]yf.Entry[entitySpec] { return &s.queues }),
 		yf.Key("topics", "Service Bus topics, by name.",
@@ -123,6 +126,7 @@ func (f *File) resolve(variant *yf.Entry[variantSpec], overrides []Override) *re
 	r.spec = scenarioType().Decode(&r.Decoder, f.changed(&r.Decoder, variant, overrides))
 	out := new(r.spec.Scenario)
 	r.out, out.Variant, out.Title = out, variant.Name, cmp.Or(oneLine(out.Title), f.Title)
+	out.VariantAbout = oneLine(variant.Value.about)
 	r.producers, r.consumers = indexClients(r.spec.producers), indexClients(r.spec.consumers)
 	out.ServiceBus, out.Storage = r.namespace(), r.spec.account.Account
 	r.entities = newDirectory(&r.Decoder, &r.spec)

@@ -95,6 +95,8 @@ func (f *File) changed(d *yf.Decoder, variant *yf.Entry[variantSpec], overrides 
 			d.Errorf(c.at, "%s is not a path; join keys with dots, as in consumers.worker.concurrency", yf.Quote(c.path))
 		case first == "variants":
 			d.Errorf(c.at, "a path cannot change variants; start it at the top of the scenario, as in consumers.worker.concurrency")
+		case first == "focus":
+			d.Errorf(c.at, "a path cannot change focus, which all the variants share; edit it in the file")
 		case c.value.IsNull() && c.value.Text == "":
 			d.Errorf(c.at, `%s has no value; write "PATH: VALUE" with a space after the colon, or null to remove the key`,
 				yf.Quote(c.path))

@@ -69,3 +69,8 @@ variants:
       producers.shop.access: [{role: Storage Queue Data Message Sender, scope: orders}]
       consumers.worker.access: [{role: Storage Queue Data Message Processor, scope: orders}]
     expect: {unauthorized: 0, completed: 100}
+focus:
+  problem: wrong-right
+  fix: sas
+  figures: [unauthorized, sendFailed, completed]
+  event: unauthorized

@@ -53,3 +53,8 @@ variants:
       consumers.accounts.start: 5m
     # 1 GB holds 4,194 messages of 250 KB.
     expect: {completed: 4194, deadLettered: 806}
+focus:
+  problem: five-hops
+  fix: four-hops
+  figures: [deadLettered, completed]
+  event: dead-letter

@@ -43,3 +43,8 @@ variants:
     set: {queues.readings.service: storage, consumers.store.batchSize: 32}
     # 400 Puts of 10 ms each, 400 Deletes, and the Gets.
     expect: {operations: ["> 812", "< 1200"], lastRunEnd: ">= 4s"}
+focus:
+  problem: one-by-one
+  fix: batch-both
+  figures: [calls, lastRunEnd, operations]
+  event: acknowledge

@@ -71,3 +71,8 @@ variants:
       deadLettered: 5
       entities:
         orders-poison: {pending: 5}
+focus:
+  problem: storage
+  fix: service-bus
+  figures: [deadLettered, reruns, pending]
+  event: dead-letter

@@ -46,3 +46,8 @@ variants:
       consumers.worker.keepState: memory
       faults: [{crash: worker, at: 40s, down: 5s}]
     expect: {runs: 40, completed: 20, deadLettered: 0, pending: 20}
+focus:
+  problem: as-they-come
+  fix: defer
+  figures: [outOfOrder, deadLettered, pending]
+  event: defer

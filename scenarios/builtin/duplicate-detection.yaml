@@ -45,3 +45,8 @@ variants:
   storage:
     set: {queues.payments.service: storage}
     expect: {enqueued: 210, duplicatesDropped: 0, duplicateRuns: 10}
+focus:
+  problem: no-detection
+  fix: detection
+  figures: [duplicateRuns, duplicatesDropped]
+  event: duplicate

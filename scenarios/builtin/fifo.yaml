@@ -43,3 +43,8 @@ variants:
     set: {queues.ledger.requiresSession: true}
     # Each account is a queue with one server, busy 80% of the time.
     expect: {outOfOrder: 0, latencyP50: "> 400ms"}
+focus:
+  problem: service-bus
+  fix: sessions
+  figures: [outOfOrder, latencyP50]
+  event: out-of-order

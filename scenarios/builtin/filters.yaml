@@ -83,3 +83,8 @@ variants:
     expect:
       entities:
         sales/europe: {enqueued: 0}
+focus:
+  problem: default-left-in
+  fix: as-designed
+  figures: [entities.sales/review.enqueued, entities.sales/europe.enqueued]
+  event: filter

@@ -53,3 +53,8 @@ variants:
       queues.orders.service: storage
       faults: [{failover: storage, at: 60.05s}]
     expect: {lost: 50, duplicateRuns: [">= 20", "<= 35"]}
+focus:
+  problem: metadata-only
+  fix: sync
+  figures: [lost, duplicateRuns]
+  event: failover

@@ -25,3 +25,8 @@ variants:
   storage:
     set: {queues.pictures: {service: storage}}
     expect: {pending: 1350000, sendFailed: 0}
+focus:
+  problem: service-bus
+  fix: storage
+  figures: [sendFailed, pending]
+  event: send-fail

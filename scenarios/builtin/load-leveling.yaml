@@ -59,3 +59,8 @@ variants:
       consumers.worker.concurrency: 40
       faults: [{crash: worker, at: 3m, down: 1m}]
     expect: {sendFailed: 0, lost: 0, pending: 0, peakBacklog: ["> 200", "< 420"]}
+focus:
+  problem: direct
+  fix: average
+  figures: [sendFailed, peakBacklog]
+  event: send-fail

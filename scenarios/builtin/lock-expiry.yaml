@@ -51,3 +51,8 @@ variants:
       consumers.encoder.maxDequeueCount: 10
       consumers.encoder.renewEvery: 40s
     expect: {runs: 5, lockLost: 0, completed: 5}
+focus:
+  problem: no-renewal
+  fix: renewal
+  figures: [duplicateRuns, lockLost, deadLettered]
+  event: lock-lost

@@ -40,3 +40,8 @@ variants:
       producers.doors.encoding: base64
       consumers.guard.host: functions
     expect: {waitMean: "> 5s", latencyMax: "< 61s", operations: ["> 1250", "< 7000"]}
+focus:
+  problem: poll-30s
+  fix: long-poll
+  figures: [waitMean, operations]
+  event: deliver

@@ -47,3 +47,8 @@ variants:
       queues.scans.service: storage
       producers.clinic.claimCheck: {above: 48KB}
     expect: {completed: 6, sendFailed: 0, claimChecks: 5}
+focus:
+  problem: standard
+  fix: claim-check
+  figures: [sendFailed, completed]
+  event: send-fail

@@ -53,3 +53,8 @@ variants:
   one-late:
     set: {consumers.freight.start: 2m}
     expect: {replies: 300, roundTripP99: "> 100s"}
+focus:
+  problem: queue
+  fix: topic
+  figures: [replies, roundTripMean]
+  event: reply

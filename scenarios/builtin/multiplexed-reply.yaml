@@ -44,3 +44,8 @@ variants:
       consumers.till-2-inbox.sessionIds: [till-2]
     # Four one-way trips of 10 ms, and the work.
     expect: {replies: 400, misroutedReplies: 0, roundTripMean: [">= 140ms", "< 160ms"]}
+focus:
+  problem: no-sessions
+  fix: named-session
+  figures: [misroutedReplies, replies]
+  event: misrouted

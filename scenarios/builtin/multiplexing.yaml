@@ -44,3 +44,8 @@ variants:
   short-idle:
     set: {consumers.tracker.concurrency: 8, consumers.tracker.sessionIdleTimeout: 1s}
     expect: {outOfOrder: 0, latencyMax: "< 30s"}
+focus:
+  problem: no-sessions
+  fix: sessions
+  figures: [outOfOrder, latencyMax]
+  event: out-of-order

@@ -76,3 +76,8 @@ variants:
       consumers.approver.from: invoices
       consumers.approver.host: functions
     expect: {completed: 100, deadLettered: 0}
+focus:
+  problem: body-filter
+  fix: property
+  figures: [completed, unmatched, deadLettered]
+  event: unmatched

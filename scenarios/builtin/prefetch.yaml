@@ -42,3 +42,8 @@ variants:
   long-prefetch-4:
     set: {consumers.tagger.work: 5s, consumers.tagger.prefetchCount: 4}
     expect: {runs: 200, lockLost: 0, lastRunEnd: ["> 1003s", "< 1005s"]}
+focus:
+  problem: long-prefetch
+  fix: long-prefetch-4
+  figures: [lockLost, deadLettered, lastRunEnd]
+  event: lock-lost

@@ -50,3 +50,8 @@ variants:
       consumers.farm.checkpointEvery: 1m
     # The second machine has the session at 7m30s, and three minutes remain.
     expect: {workRedone: ["> 29s", "<= 30s"], lastRunEnd: ["> 10m30s", "< 10m37s"]}
+focus:
+  problem: storage
+  fix: storage-progress
+  figures: [workRedone, lastRunEnd]
+  event: crash

@@ -40,3 +40,8 @@ variants:
       queues.orders: {service: storage}
       consumers.worker.visibilityTimeout: 30s
     expect: {lost: 0, reruns: ["> 0", "<= 40"], workRedone: "> 0", latencyMax: "> 30s"}
+focus:
+  problem: receive-and-delete
+  fix: peek-lock
+  figures: [lost, reruns, latencyMax]
+  event: lose

@@ -50,3 +50,8 @@ variants:
       queues.web-replies.service: storage
       queues.app-replies.service: storage
     expect: {replies: 400, misroutedReplies: 0, roundTripMean: "> 500ms"}
+focus:
+  problem: shared-queue
+  fix: own-queues
+  figures: [misroutedReplies, roundTripMean]
+  event: misrouted

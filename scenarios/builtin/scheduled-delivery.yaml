@@ -47,3 +47,8 @@ variants:
       queues.reminders.service: storage
       producers.baskets.cancel: {when: "customer = 'pays'", after: 10m}
     expect: {completed: 75, cancelled: 25}
+focus:
+  problem: scheduled
+  fix: cancelled
+  figures: [cancelled, completed, waitMean]
+  event: cancel

@@ -43,3 +43,8 @@ variants:
       queues.payroll.service: servicebus
       producers.retired.access: [{sas: [Send], expiresAt: 1s}]
     expect: {logged: 0}
+focus:
+  problem: storage
+  fix: storage-logged
+  figures: [logged, unauthorized]
+  event: unauthorized

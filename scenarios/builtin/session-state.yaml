@@ -54,3 +54,8 @@ variants:
     set: {consumers.underwriter.keepState: session-state, faults.0.silent: true}
     # The lock ends at 60 s, and two steps remain.
     expect: {runs: 15, completed: 12, deadLettered: 0, lastRunEnd: ["> 80s", "< 81s"]}
+focus:
+  problem: memory
+  fix: session-state
+  figures: [deadLettered, completed]
+  event: dead-letter

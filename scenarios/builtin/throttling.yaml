@@ -46,3 +46,8 @@ variants:
   storage:
     set: {queues.prices.service: storage}
     expect: {throttled: ">= 3000", completed: 5000}
+focus:
+  problem: standard
+  fix: paced
+  figures: [throttled, sendFailed, lastRunEnd]
+  event: throttled

@@ -42,3 +42,8 @@ variants:
   storage-never:
     set: {queues.readings.service: storage, producers.meter.timeToLive: never}
     expect: {completed: 240, expired: 0}
+focus:
+  problem: ttl-7d
+  fix: dead-letter
+  figures: [expired, deadLettered, completed]
+  event: expire

@@ -66,3 +66,8 @@ variants:
       consumers.shipping.from: to-shipping
       consumers.email.from: to-email
     expect: {runs: 900, offered: 900}
+focus:
+  problem: one-queue
+  fix: topic
+  figures: [enqueued, offered]
+  event: enqueue

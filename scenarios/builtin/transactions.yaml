@@ -70,3 +70,8 @@ variants:
     expect:
       entities:
         shipping: {completed: 110}
+focus:
+  problem: separate
+  fix: transaction
+  figures: [entities.shipping.enqueued, entities.orders.completed]
+  event: crash

@@ -35,7 +35,9 @@ const (
 type Scenario struct {
 	Title        string
 	About        string // Markdown
+	Focus        Focus
 	Variant      string
+	VariantAbout string // Markdown: what this variant is
 	Seed         uint64
 	Replications int
 	Until        time.Duration // Never: run until nothing is left to do
