@@ -42,35 +42,38 @@ questions:
     check: why-service-bus
     traps: [1]
     rules: [SB-CMP-1, SB-CMP-3, CH-PICK-6]
-    prompt: >-
-      A clinic is choosing between Storage queues and Service Bus for its lab results. Which of its needs can only
-      Service Bus meet?
+    prompt: |-
+      A clinic will send its test results to workers through a queue.
+
+      You need to choose between Storage queues and Service Bus.
+
+      Which requirement can only Service Bus meet?
     options:
       - right: Each patient's results are handled in the order sent.
-        why: Sessions guarantee that. A Storage queue is usually first in, first out, but makes no promise.
-      - wrong: A result comes back if its worker crashes.
-        why: Both deliver at least once, by a lock in one and a visibility timeout in the other.
-      - wrong: A result can be held back for an hour after it is sent.
-        why: Both can do that, by scheduling in one and an initial visibility timeout in the other.
-      - wrong: Results can wait out a weekend with no worker running.
-        why: Both store messages until a worker is ready for them.
+        why: >-
+          Service Bus sessions guarantee the order. A Storage queue is usually first in, first out (FIFO), but does not
+          guarantee it.
+      - wrong: A result is delivered again if its worker crashes.
+        why: Both services deliver a message again if its worker does not finish it.
+      - wrong: A result can be delayed for an hour after it is sent.
+        why: Both services can delay a message.
+      - wrong: Results can wait for two days while no worker is running.
+        why: Both services store messages until a worker receives them.
 
   - id: chores-to-hand-over
     check: why-service-bus
     traps: [23]
     rules: [CH-PICK-5, CH-PICK-7, CH-PICK-10, SB-CMP-3]
-    prompt: >-
-      A team has written its own code for four chores around a Storage queue. Which one could it hand over to the
-      broker by moving to Service Bus?
+    prompt: A team uses a Storage queue, and has written its own code for four tasks. Which task would Service Bus do automatically?
     options:
-      - wrong: Checking each body against a JSON schema
-        why: Neither service looks inside the body.
-      - right: Setting aside messages that keep failing
-        why: Service Bus dead-letters a message by itself once its deliveries are used up.
+      - wrong: Checking that each message is valid JSON
+        why: Neither service reads the content of a message.
+      - right: Moving away messages that always fail
+        why: Service Bus moves such a message to a dead-letter queue automatically. With a Storage queue, your code must do it.
       - wrong: Skipping work that a crashed worker had finished
-        why: Peek-lock redelivers too, so the handler must still be idempotent.
+        why: Both services can deliver a message again, so your code must still recognise work that is already done.
       - wrong: Storing 500 MB attachments as blobs
-        why: That is above the limit of every Service Bus tier, so the blobs stay.
+        why: That is above the message size limit of every Service Bus tier, so you still need the blobs.
 
   - id: invoices-outgrow-storage
     check: why-service-bus
@@ -79,13 +82,13 @@ questions:
     prompt: An invoicing system uses a Storage queue. Which new requirement is a reason to move it to Service Bus?
     options:
       - wrong: The queue must hold 150 GB of invoices.
-        why: That is a reason to stay. A Service Bus queue holds 80 GB at most.
+        why: That is a reason to keep the Storage queue. A Service Bus queue holds at most 80 GB.
       - wrong: A worker must save its progress in the message.
-        why: That is a reason to stay. Only Storage can rewrite a queued message's body.
+        why: That is a reason to keep the Storage queue. Only Storage can update the body of a message in the queue.
       - right: An invoice of 150 KB must fit in one message.
-        why: A Storage message stops at 64 KB. Every Service Bus tier takes 256 KB.
+        why: A Storage queue message is at most 64 KB. Every Service Bus tier allows 256 KB.
       - wrong: Ten workers must share the invoices among them.
-        why: Competing consumers work on both services.
+        why: With both services, several workers can share one queue.
 
   - id: need-to-service
     rules: [CH-CMP-7, CH-CMP-11, CH-CMP-16, CH-CMP-3, SB-CMP-3]

@@ -8,8 +8,8 @@ questions:
     traps: [9]
     rules: [SB-DC-5, SB-DLQ-5]
     prompt: >-
-      A queue's maximum delivery count is 4. One message points to a corrupt image, so the worker abandons it every
-      time. What becomes of that message?
+      A queue's maximum delivery count is 4. One message refers to a damaged image, so the worker abandons it every
+      time. What happens to that message?
     scenario:
       servicebus: {latency: 0}
       queues: {images: {maxDeliveryCount: 4}}
@@ -18,16 +18,16 @@ questions:
       until: 10m
     options:
       - wrong: It is dead-lettered after five deliveries.
-        why: The limit counts all deliveries, the first one included.
+        why: The limit counts all deliveries, including the first.
         if: {runs: 5, deadLettered: 1}
       - right: It is dead-lettered after four deliveries.
         why: The broker moves it, with the reason `MaxDeliveryCountExceeded`, and keeps it there for you to inspect.
         if: {runs: 4, deadLettered: 1}
-      - wrong: It is deleted for good after four deliveries.
-        why: The broker keeps it. Dead-lettering on this limit is always on.
+      - wrong: It is permanently deleted after four deliveries.
+        why: The broker keeps it in the dead-letter queue. You cannot turn this off.
         if: {runs: 4, deadLettered: 0, pending: 0}
-      - wrong: It is delivered until its time to live ends.
-        why: That is what a Storage queue would do.
+      - wrong: It is delivered again and again, with no limit.
+        why: A Storage queue has no limit on deliveries. A Service Bus queue always has one.
         if: {runs: "> 5", deadLettered: 0}
 
   - id: swallowed-exception
@@ -36,7 +36,7 @@ questions:
     rules: [SB-DC-2, SB-DC-5, SB-DLQ-5]
     prompt: >-
       For one message, `classify` always raises `ValueError`. The queue's maximum delivery count is 10, and the worker
-      keeps running. What becomes of that message?
+      keeps running. What happens to that message?
     language: python
     code: |
       for message in receiver:  # peek-lock
@@ -53,38 +53,38 @@ questions:
       until: 1h
     options:
       - wrong: It is completed when the loop moves to the next one.
-        why: This receiver settles nothing by itself.
+        why: This receiver does not complete messages automatically.
         if: {completed: 1}
-      - wrong: It returns for ever, because it is never abandoned.
-        why: An expired lock counts toward the limit just as an abandon does.
+      - wrong: It is delivered for ever, as it is never abandoned.
+        why: An expired lock increases the delivery count, the same as an abandon.
         if: {runs: "> 10"}
       - wrong: It is dead-lettered as soon as the error is raised.
-        why: The broker knows nothing of exceptions in your code.
+        why: The broker does not know about exceptions in your code.
         if: {runs: 1, deadLettered: 1}
-      - right: It is dead-lettered once ten locks have run out.
-        why: The code never settles it, so each lock expires, and each expiry uses up a delivery.
+      - right: It is dead-lettered after its lock expires ten times.
+        why: The code never settles it, so each lock expires. Each expired lock increases the delivery count.
         if: {runs: 10, deadLettered: 1, lastRunEnd: 270s}
 
   - id: poison-among-healthy
     check: poison-message
     rules: [SB-DC-5, SB-DLQ-5]
     prompt: >-
-      Twenty prompts wait in a Service Bus queue with default settings. The third always makes the handler fail and is
-      abandoned. You have written no code for such messages. Where do things stand once the worker is idle?
+      A Service Bus queue with default settings holds 20 messages. The handler always fails on the third message, and
+      abandons it. You have written no other code for such messages. What is the result when the worker has finished?
     scenario:
       servicebus: {latency: 0}
       queues: {prompts: {}}
       producers: {app: {to: prompts, count: 20}}
       consumers: {worker: {from: prompts, work: 1s, handle: [{when: "sys.MessageId = 'app-3'", then: fail}]}}
     options:
-      - wrong: Two are completed, and 18 are stuck behind the failure.
-        why: A poison message costs some tries, but the delivery limit gets it out of the way.
+      - wrong: Two are completed, and 18 are blocked by the failed message.
+        why: A poison message is delivered several times. Then it is dead-lettered, so it does not block the others.
         if: {completed: 2, pending: 18}
       - wrong: 19 are completed, and one has been deleted by the broker.
-        why: It is moved, not deleted. The dead-letter queue needs no setting up.
+        why: It is moved, not deleted. Every queue has a dead-letter queue automatically.
         if: {completed: 19, deadLettered: 0, pending: 0}
       - right: 19 are completed, and one is in the dead-letter queue.
-        why: After ten deliveries the broker sets the poison message aside by itself.
+        why: After ten deliveries, the broker moves the poison message to the dead-letter queue.
         if: {completed: 19, deadLettered: 1}
       - wrong: Two are completed, and 18 are in the dead-letter queue.
         why: Each message has its own delivery count.

@@ -7,9 +7,13 @@ questions:
     check: guaranteed-order
     traps: [1]
     rules: [SB-ORD-3, SB-SESS-4, SB-SESS-6]
-    prompt: >-
-      Several handlers read one Service Bus queue of account postings. Sometimes a withdrawal is applied before the
-      slow deposit that was sent ahead of it for the same account. Which design stops this?
+    prompt: |-
+      Several handlers read one Service Bus queue of bank operations. Sometimes a withdrawal finishes before a deposit that
+      was sent earlier for the same account.
+
+      You need to handle each account's messages in the order in which they were sent.
+
+      What should you use?
     scenario:
       servicebus: {latency: 0}
       queues: {ledger: {}}
@@ -17,45 +21,49 @@ questions:
       consumers: {worker: {from: ledger, concurrency: 2, start: 1s, work: 1s, handle: [{when: "sys.MessageId = 'bank-1'", work: 10s}]}}
     goal: {completed: 6, outOfOrder: 0}
     options:
-      - wrong: A queue with duplicate detection turned on
-        why: It drops repeated sends. Two handlers can still work on one account at once.
+      - wrong: A queue with duplicate detection enabled
+        why: That discards a message that is sent twice. Two handlers can still work on one account at the same time.
         set: {queues.ledger.requiresDuplicateDetection: true}
       - wrong: A queue with the longest lock duration
         why: A lock covers one message. Other handlers skip it and take the next.
         set: {queues.ledger.lockDuration: 5m}
       - right: A queue with sessions, one for each account
-        why: One receiver at a time holds an account's session, and gets its messages in order.
+        why: Only one receiver at a time holds an account's session, and it receives the messages in order.
         set: {queues.ledger.requiresSession: true}
       - wrong: The same queue in a Premium namespace
-        why: Premium reserves capacity. It does not change how competing handlers share a queue.
+        why: Premium gives dedicated capacity. It does not change how handlers share a queue.
         set: {servicebus.tier: premium}
 
   - id: chat-turns-session-id
     check: guaranteed-order
     traps: [1]
     rules: [SB-SESS-1, SB-SESS-6]
-    prompt: >-
-      A queue with sessions carries chat turns. The turns of one conversation must be handled in order, and different
-      conversations should be handled in parallel. What should the sender put in `SessionId`?
+    prompt: |-
+      A queue with sessions carries the messages of many chat conversations.
+
+      You need to handle the messages of each conversation in order, and different conversations in parallel.
+
+      What should the sender put in `SessionId`?
     options:
       - right: The conversation's ID
-        why: Each conversation becomes one ordered stream, and different receivers can hold different streams.
-      - wrong: A new GUID for every turn
-        why: Each turn would be a session of its own, and there is no order between sessions.
-      - wrong: One fixed value for all turns
-        why: Order is kept, but only one receiver can hold that session, so nothing runs in parallel.
-      - wrong: The turn's number, from 1
-        why: That would group the first turns of all conversations, and split up each conversation.
+        why: Each conversation is then one session. Different receivers can hold different sessions.
+      - wrong: A new GUID for every message
+        why: Each message would be a separate session, and there is no order between sessions.
+      - wrong: One fixed value for all messages
+        why: The order is kept, but only one receiver can hold that session, so nothing runs in parallel.
+      - wrong: The message's number, from 1
+        why: That puts the first message of every conversation in one session, and divides each conversation.
     explanation: >-
-      The session is the unit of both order and parallelism: choose the smallest group within which order matters.
+      Messages are in order within a session, and sessions run in parallel. Choose the smallest group that needs an
+      order.
 
   - id: session-id-without-sessions
     check: guaranteed-order
     traps: [1]
     rules: [SB-SESS-1, SB-ORD-3]
     prompt: >-
-      A sender stamps every message with the same `SessionId`, but the queue was created without sessions. Two
-      handlers read it in parallel, and the first message takes far longer than the rest. What happens?
+      A sender gives every message the same `SessionId`, but the queue was created without sessions. Two handlers read
+      the queue in parallel. The first message takes much longer than the others. What happens?
     scenario:
       servicebus: {latency: 0}
       queues: {steps: {}}
@@ -68,8 +76,8 @@ questions:
       - right: Later messages finish before the first one does.
         why: A queue without sessions ignores `SessionId`, so the second handler goes on with the next messages.
         if: {completed: 3, outOfOrder: "> 0"}
-      - wrong: The broker refuses every one of the sends.
-        why: "It is the other way round: a queue with sessions refuses a message that has no `SessionId`."
+      - wrong: The broker rejects all of the messages.
+        why: "The opposite case is rejected: a message with no `SessionId` that is sent to a queue with sessions."
         if: {sendFailed: 3}
       - wrong: The broker dead-letters all of the messages.
         why: An unused `SessionId` is not an error.

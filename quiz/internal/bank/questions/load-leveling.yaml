@@ -6,10 +6,13 @@ questions:
   - id: burst-every-ten-minutes
     check: consumer-sizing
     rules: [CH-PAT-1, SB-RECV-1]
-    prompt: >-
-      Every ten minutes, 600 jobs reach a queue within one minute, and then none for nine. A job takes a worker 1.5
-      seconds. Each burst must be finished before the next begins. How many workers will do that while being busy for
-      most of the time?
+    prompt: |-
+      Every ten minutes, 600 jobs arrive in a queue within one minute. No jobs arrive in the other nine minutes. A worker
+      takes 1.5 seconds for each job.
+
+      You need to finish each group of jobs before the next group arrives, with the fewest workers.
+
+      How many workers should you run?
     scenario:
       servicebus: {latency: 0}
       queues: {jobs: {}}
@@ -18,60 +21,66 @@ questions:
     goal: {lastRunEnd: ["< 10m", "> 5m"]}
     options:
       - wrong: "1"
-        why: One worker needs 900 seconds for each burst, so the backlog would grow for ever.
+        why: One worker needs 900 seconds for each group, so the backlog would keep growing.
         set: {consumers.worker.concurrency: 1}
       - right: "2"
-        why: A burst is 900 seconds of work and there are 600 seconds to do it in. Two workers finish in about 450.
+        why: A group is 900 seconds of work, and there are 600 seconds to do it. Two workers finish in about 450 seconds.
         set: {consumers.worker.concurrency: 2}
       - wrong: "8"
-        why: Eight finish in under two minutes and then stand idle. Two would do.
+        why: Eight workers finish in less than two minutes, and are then idle. Two are enough.
         set: {consumers.worker.concurrency: 8}
       - wrong: "15"
-        why: Fifteen match the peak rate, which is what you would need without a queue.
+        why: Fifteen workers match the peak load. You would need them only without a queue.
         set: {consumers.worker.concurrency: 15}
-    explanation: A queue lets you size for the average load, if the jobs can wait.
+    explanation: With a queue, you need enough workers for the average load and not for the peak load, if the jobs can wait.
 
   - id: what-leveling-costs
     check: consumer-sizing
     rules: [CH-PAT-1]
     prompt: >-
-      Workers behind a queue can handle 2 jobs a second, which is above the daily average. For one minute, 10 jobs a
-      second arrive. The queue has plenty of room, and jobs do not expire. What happens to the excess?
+      The workers of a queue can handle 2 jobs a second in total, which is more than the average load. For one minute,
+      10 jobs a second arrive. The queue has enough space. What happens to the jobs that the workers cannot handle
+      immediately?
     scenario:
       servicebus: {latency: 0}
       queues: {jobs: {}}
       producers: {burst: {to: jobs, every: 100ms, count: 600}}
       consumers: {worker: {from: jobs, concurrency: 2, work: 1s}}
     options:
-      - wrong: It is refused until one of the workers becomes free.
-        why: A queue accepts messages whether or not a worker is free. That is its purpose.
+      - wrong: They are rejected until one of the workers is free.
+        why: A queue accepts messages even when no worker is free.
         if: {sendFailed: "> 0"}
-      - wrong: It is dead-lettered once the lock duration has passed.
-        why: A lock starts at delivery. A waiting message has none, and uses up no deliveries.
-        if: {deadLettered: "> 0"}
-      - wrong: It waits in the queue, for up to about half a minute.
-        why: The workers clear only 120 of the 600 jobs during the burst. The rest take 240 seconds.
+      - wrong: They are removed from the queue after one minute.
+        why: A busy worker is not a reason to remove a message. The queue stores it until a worker is free.
+        if: {completed: "< 600", sendFailed: 0}
+      - wrong: They wait in the queue, for up to about half a minute.
+        why: The workers finish only 120 of the 600 jobs in that minute. The others take 240 seconds.
         if: {completed: 600, latencyMax: "< 45s"}
-      - right: It waits in the queue, for up to about four minutes.
-        why: The backlog reaches 480 jobs and drains at 2 a second. Delay is the price of sizing for the average.
+      - right: They wait in the queue, for up to about four minutes.
+        why: >-
+          The backlog reaches 480 jobs, and the workers finish 2 a second. With fewer workers than the peak load needs,
+          jobs wait.
         if: {completed: 600, latencyMax: ["> 230s", "< 250s"]}
 
   - id: backlog-grows-daily
     check: consumer-sizing
     rules: [CH-PAT-1, SB-RECV-1]
-    prompt: >-
-      Over a day, a queue receives 50 messages a second on average: 200 at noon and 5 at night. Its workers can handle
-      40 a second, and the backlog is larger every morning. A message may wait for up to a day. What is the cheapest
-      lasting fix?
+    prompt: |-
+      A queue receives 50 messages a second on average: 200 at noon and 5 at night. Its workers can handle 40 a second, and
+      the backlog is larger every morning. A message may wait for up to a day.
+
+      You need to stop the backlog from growing every day, at the lowest cost.
+
+      What should you do?
     options:
-      - wrong: Raise capacity to somewhat above 200 a second.
-        why: That works, but pays all day for a peak that the queue can absorb.
-      - wrong: Keep the capacity, and raise the queue's maximum size.
-        why: The backlog grows by 10 messages a second on average, so any size fills in the end.
-      - wrong: Keep the capacity, and add a second queue beside it.
-        why: More places to wait do not get more work done.
-      - right: Raise capacity to somewhat above 50 a second.
-        why: A queue evens out peaks, but capacity must exceed the average or the backlog never drains.
+      - wrong: Add workers to handle a little over 200 a second.
+        why: That works, but you pay all day for the peak load. The queue can store the extra messages at noon.
+      - wrong: Keep the workers, and increase the queue's maximum size.
+        why: The backlog grows by 10 messages a second on average, so a queue of any size becomes full.
+      - wrong: Keep the workers, and add a second queue.
+        why: A second queue stores more messages. It does not make the workers faster.
+      - right: Add workers to handle a little over 50 a second.
+        why: The workers must be faster than the average load. The queue stores the extra messages during a peak.
 
   - id: consumer-down-for-deploy
     rules: [CH-PAT-1, SB-SEND-1]

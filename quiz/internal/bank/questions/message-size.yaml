@@ -67,9 +67,12 @@ questions:
     traps: [2, 3]
     rules: [SB-TIER-4, SQ-SIZE-1, SQ-SIZE-5]
     sources: [/azure/architecture/patterns/claim-check, /azure/service-bus-messaging/service-bus-quotas]
-    prompt: >-
-      Users upload videos of about 400 MB for captioning. Each needs one job on a Service Bus queue. How should the
-      video get to the worker?
+    prompt: |-
+      Users upload videos of about 400 MB. For each video, an app sends one job to a Service Bus queue.
+
+      You need to make each video available to the worker that receives its job.
+
+      How should you send the video?
     scenario:
       servicebus: {tier: premium}
       queues: {jobs: {}}
@@ -78,33 +81,38 @@ questions:
     goal: {completed: 1}
     options:
       - right: As a blob in a storage account, with its address in the body
-        why: This is the claim check. The message stays small, and the worker fetches the video when it needs it.
+        why: This is the claim-check pattern. The message is small, and the worker downloads the video.
         set: {producers.api.claimCheck: {above: 256KB}}
-      - wrong: In the body, with Premium's large messages turned on
-        why: Large messages stop at 100 MB.
+      - wrong: In the body, on Premium with the largest message size
+        why: A Premium message is at most 100 MB.
         set: {queues.jobs.maxMessageSizeInKilobytes: 102400}
       - wrong: As a message in a Storage queue, with its ID in the body
-        why: A Storage queue can hold terabytes in all, but each message is 64 KB at most.
+        why: A Storage queue can hold terabytes in total, but each message is at most 64 KB.
         set: {queues.jobs.service: storage}
-      - wrong: In the body, on Premium with 16 messaging units
-        why: Messaging units add throughput. The limit on a message stays the same.
+      - wrong: In the body, on Premium with more capacity added
+        why: More capacity (messaging units) handles more messages each second. The size limit stays the same.
         set: {servicebus.messagingUnits: 16}
 
   - id: contract-what-to-send
-    case: contract-review
     check: claim-check
     rules: [SB-TIER-4, SB-LIM-1, SQ-SIZE-1, SQ-SIZE-5]
     sources: [/azure/architecture/patterns/claim-check, /azure/service-bus-messaging/service-bus-quotas]
-    prompt: What should the API put in a request, so that a worker can read a contract of any permitted size?
+    prompt: |-
+      A web API accepts contracts of up to 300 MB. For each contract, it sends a request to a Service Bus queue in the
+      Standard tier.
+
+      You need to let a worker read a contract of any allowed size.
+
+      What should the API put in each request?
     options:
       - wrong: The ID of a Storage queue message that holds the contract
-        why: A Storage message is 64 KB at most, which is less than the 256 KB that the request itself can take.
-      - wrong: The contract, spread over application properties
-        why: Properties count toward the message's size, and may take only 64 KB together.
+        why: A Storage queue message is at most 64 KB. That is less than the 256 KB of the request itself.
+      - wrong: The contract, divided among the message's properties
+        why: Properties count toward the size of the message, and together they are at most 64 KB.
       - wrong: The contract in the body, compressed with gzip
-        why: No compression can be relied on to bring 300 MB down to 256 KB.
+        why: Compression cannot reliably reduce 300 MB to 256 KB.
       - right: The address of a blob that holds the contract
-        why: A reference of a few hundred bytes fits on any tier, whatever the contract's size.
+        why: This is the claim-check pattern. An address is small enough for every tier, for a contract of any size.
 
   - id: claim-check-steps
     rules: [SQ-SIZE-5, SB-RECV-4]

@@ -6,18 +6,21 @@ questions:
   - id: two-formats-one-queue
     check: content-type
     rules: [SB-MSG-5, SB-MSG-2]
-    prompt: >-
-      Old senders put XML in a Service Bus queue, and new ones put JSON. A receiver must pick the right parser before it
-      looks at the body. Which property is meant for that?
+    prompt: |-
+      Old senders send XML to a Service Bus queue, and new senders send JSON.
+
+      You need to let the receiver choose the correct parser before it reads the body.
+
+      Which property should the senders set?
     options:
       - wrong: "`CorrelationId`"
-        why: That ties a message to another, such as a reply to its request.
+        why: That links a message to another message, such as a reply to its request.
       - wrong: "`PartitionKey`"
-        why: That decides which partition stores the message.
+        why: That decides where the broker stores the message. It does not describe the body.
       - wrong: "`MessageId`"
-        why: That identifies one message, and is the key for duplicate detection.
+        why: That identifies one message. It does not describe the body.
       - right: "`ContentType`"
-        why: It labels the body with a MIME type, such as `application/json`.
+        why: It describes the format of the body with a MIME type, such as `application/json`.
 
   - id: label-does-not-match-body
     check: content-type
@@ -26,32 +29,35 @@ questions:
       A sender sets `ContentType` to `application/json`, but by mistake puts XML in the body. What does Service Bus do
       with the message?
     options:
-      - wrong: Refuses it when it is sent
-        why: The broker checks a body's size, never its content.
+      - wrong: Rejects it when it is sent
+        why: The broker checks the size of a body, never its content.
       - wrong: Dead-letters it as soon as it arrives
-        why: The broker cannot know that the label is wrong. A receiver that fails to parse it may dead-letter it.
-      - wrong: Corrects the label, and delivers it
+        why: The broker does not know that `ContentType` is wrong. A receiver that cannot parse the body may dead-letter it.
+      - wrong: Corrects the property, and delivers it
         why: The broker does not inspect the body to find its format.
-      - right: Delivers it just as it was sent
-        why: The body is only bytes to the broker. `ContentType` is a label for the receiver, which nothing checks.
+      - right: Delivers it with no change at all
+        why: To the broker, the body is only bytes. `ContentType` is information for the receiver, and the broker does not check it.
 
   - id: follow-one-request
     check: correlation-id
     traps: [12]
     rules: [SB-MSG-2, SB-MSG-4]
-    prompt: >-
-      An upload passes through three queues, for extraction, embedding and indexing. Each stage sends a new message with
-      an ID of its own. Support wants one value that finds an upload in the logs of every stage. Which property should
-      each stage copy from its input to its output?
+    prompt: |-
+      An uploaded document passes through three services, each with its own queue. Each service sends a new message with a
+      new message ID.
+
+      You need to find one document in the logs of all three services by a single value.
+
+      Which property should each service copy from the message that it receives to the message that it sends?
     options:
       - wrong: The sequence number
-        why: Each queue assigns its own, and a sender cannot set it.
+        why: Each queue assigns its own sequence numbers. A sender cannot set one.
       - wrong: The lock token
         why: The broker makes a new one for each delivery.
       - right: The correlation ID
-        why: The application sets it and the broker leaves it alone, so it can name one request from end to end.
+        why: The application sets it, and the broker does not change it. So it can identify one request in every service.
       - wrong: The content type
-        why: That names the body's format, which many uploads share.
+        why: That describes the format of the body, which is the same for many documents.
 
   - id: set-by-the-broker
     rules: [SB-MSG-2, SB-MSG-3]

@@ -7,10 +7,13 @@ questions:
     check: worker-crash
     traps: [5]
     rules: [SB-RECV-2, SB-RECV-4]
-    prompt: >-
-      Workers that compute embeddings run on spot machines, which can be evicted in the middle of a job. Computing an
-      embedding twice is harmless, but no job may go missing. How should a worker take jobs from its Service Bus
-      queue?
+    prompt: |-
+      Workers receive jobs from a Service Bus queue. A worker's machine can be stopped during a job. It is safe to do a job
+      twice.
+
+      You need to make sure that no job is lost.
+
+      How should a worker receive jobs?
     scenario:
       servicebus: {latency: 0}
       queues: {jobs: {lockDuration: 30s}}
@@ -20,12 +23,12 @@ questions:
     goal: {completed: 1, lost: 0}
     options:
       - right: In peek-lock, completing each job after the work
-        why: The job stays in the queue until it is completed, so an evicted worker's job is delivered again.
+        why: The job stays in the queue until it is completed. If the worker stops, the job is delivered again.
       - wrong: In receive-and-delete, one job at a time
-        why: The job leaves the queue as it is delivered. An eviction during the work loses it.
+        why: The job is deleted when it is delivered. If the worker stops during the work, the job is lost.
         set: {consumers.worker.mode: receive-and-delete}
-      - wrong: In receive-and-delete, with a prefetch buffer as a spare copy
-        why: The buffer is in the worker's memory, so it dies with the worker, along with every job in it.
+      - wrong: In receive-and-delete, keeping the next jobs in memory
+        why: Those jobs are already deleted from the queue. If the worker stops, they are all lost.
         set: {consumers.worker.mode: receive-and-delete, consumers.worker.prefetchCount: 5}
 
   - id: killed-before-complete
@@ -33,8 +36,8 @@ questions:
     traps: [6]
     rules: [SB-RECV-4, SB-LOCK-7]
     prompt: >-
-      A worker receives a message in peek-lock and starts on it. Its container is killed before it settles the
-      message. Another worker is listening on the same queue, which has default settings. What becomes of the message?
+      A worker receives a message in peek-lock mode. It crashes before it completes the message. Another worker is
+      receiving from the same queue, which has default settings. What happens to the message?
     scenario:
       servicebus: {latency: 0}
       queues: {jobs: {}}
@@ -43,28 +46,30 @@ questions:
       faults: [{crash: worker-a, at: 5s, down: 1h}]
       until: 30m
     options:
-      - wrong: It is gone, because it was already delivered.
-        why: That is receive-and-delete. In peek-lock, delivery only hides the message.
+      - wrong: It is lost, because it was already delivered.
+        why: That happens in receive-and-delete mode. In peek-lock mode, a delivered message is only locked.
         if: {lost: 1}
-      - wrong: It moves straight to the dead-letter queue.
-        why: One unfinished delivery is far below the default limit of 10.
+      - wrong: It moves immediately to the dead-letter queue.
+        why: By default, a message is dead-lettered only after 10 deliveries.
         if: {deadLettered: 1}
-      - right: The lock ends, and the other worker gets it.
-        why: >-
-          Only settlement removes a peek-locked message. With nobody to renew the lock, the message becomes available
-          again.
+      - right: The lock expires, and the other worker gets it.
+        why: The message was not completed, so it is still in the queue. When its lock expires, it is available again.
         if: {runs: 2, completed: 1}
       - wrong: It stays locked until the first worker returns.
-        why: A lock has an end time. The broker does not wait for its holder.
+        why: A lock expires at a set time. The broker does not wait for the worker.
         if: {runs: 1, pending: 1}
 
   - id: complete-first-then-work
+    lesson: locks
     check: worker-crash
     traps: [5]
     rules: [SB-LOCK-3, SB-RECV-4]
-    prompt: >-
-      This worker uses the default receive mode. Whenever its process is killed during `summarize`, that document is
-      never summarized. What is the fix?
+    prompt: |-
+      This worker uses the default receive mode. If it crashes during `summarize`, that document is never summarized.
+
+      You need to make sure that every document is summarized.
+
+      What should you do?
     language: python
     code: |
       with client.get_queue_receiver("documents") as receiver:
@@ -73,15 +78,13 @@ questions:
               summarize(message)
     options:
       - wrong: Switch the receiver to `RECEIVE_AND_DELETE`.
-        why: The message would be deleted on delivery, which is earlier still.
+        why: The message would be deleted when it is delivered, which is even earlier.
       - right: Call `complete_message` after `summarize`.
-        why: >-
-          Completing deletes the message. Done last, it leaves the message in the queue for as long as the work can
-          still fail.
-      - wrong: Raise the queue's maximum delivery count.
+        why: Completing deletes the message. If you complete it last, it stays in the queue until the work is done.
+      - wrong: Increase the queue's maximum delivery count.
         why: A completed message no longer exists, so there is nothing to deliver again.
       - wrong: Give the queue a longer lock duration.
-        why: The lock ends when the message is completed, however long it could have lasted.
+        why: Completing deletes the message immediately, whatever the lock duration is.
 
   - id: receive-and-delete-crash-count
     traps: [5]

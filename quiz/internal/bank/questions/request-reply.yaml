@@ -89,14 +89,14 @@ questions:
     traps: [12, 19]
     rules: [SB-PAT-1, SB-MSG-4, SB-DUP-2]
     prompt: >-
-      An API sends prompts to a model through one queue, and reads the answers from another. Workers copy each prompt's
-      `message_id` into the answer's `correlation_id`. What does that achieve?
+      An API sends questions to a model through one queue, and reads the answers from another queue. Workers copy each
+      question's `message_id` into the answer's `correlation_id`. What is the purpose of this?
     options:
-      - right: The API can tell which prompt an answer is for.
-        why: Answers can come in any order. The correlation ID is a label that your own code uses to pair them up.
-      - wrong: The broker drops a second answer to one prompt.
-        why: Duplicate detection goes by message ID, and ignores the correlation ID.
-      - wrong: The broker hands the answer to the prompt's sender.
-        why: A queue gives a message to whichever receiver asks.
-      - wrong: The API gets answers in the order of the prompts.
+      - right: The API can tell which question an answer is for.
+        why: Answers can arrive in any order. Your code uses the correlation ID to match each answer to its question.
+      - wrong: The broker discards a second answer to one question.
+        why: The broker never compares correlation IDs to find duplicates.
+      - wrong: The broker delivers the answer to the question's sender.
+        why: A queue delivers a message to any receiver that asks for one.
+      - wrong: The API gets answers in the order of the questions.
         why: The correlation ID has no effect on order.

@@ -4,40 +4,46 @@ exams: [az-204]
 sources: [/dotnet/api/overview/azure/messaging.servicebus-readme]
 questions:
   - id: class-for-one-storage-queue
+    lesson: storage-queues
     check: queue-client
     traps: [25]
     rules: [SQ-NET-1, SQ-NET-2, SQ-NET-3]
     sources: [/dotnet/api/azure.storage.queues.queueclient]
-    prompt: >-
-      A .NET app must create the Storage queue `thumbnails` if it is missing, and then add messages to it. Which class
-      does both?
+    prompt: |-
+      You develop a .NET app that uses Azure Queue Storage.
+
+      You need to create the queue `thumbnails` if it does not exist, and then add messages to it.
+
+      Which class should you use for both tasks?
     options:
-      - {right: "`QueueClient`", why: "It stands for one Storage queue, and works with both the queue and its messages."}
-      - {wrong: "`QueueServiceClient`", why: "It stands for the account. It can create a queue, but has no methods for messages."}
+      - {right: "`QueueClient`", why: "It represents one Storage queue, and works with both the queue and its messages."}
+      - {wrong: "`QueueServiceClient`", why: "It represents the account. It can create a queue, but has no methods for messages."}
       - {wrong: "`ServiceBusSender`", why: "It sends to Service Bus, which is a different service."}
       - {wrong: "`QueueMessage`", why: "It holds one received message, and makes no calls."}
     explanation: >-
-      `QueueClient` works with a queue and with its messages. Take care in the knowledge check of Microsoft's Learn module:
-      it accepts the answer about working with queues, and marks the one about the messages in one queue as wrong.
+      `QueueClient` works with a queue and with its messages. Be careful in the knowledge check of Microsoft's Learn
+      module. It accepts the answer about working with queues, and marks the answer about the messages in one queue as
+      wrong.
 
   - id: what-queue-client-cannot-do
+    lesson: storage-queues
     check: queue-client
     traps: [23, 25]
     rules: [SQ-NET-2, SQ-NET-3, SQ-NET-4, SQ-DQ-2]
     sources: [/dotnet/api/azure.storage.queues.queueclient]
-    prompt: You have a `QueueClient` from the package `Azure.Storage.Queues`. Which task has a method of its own on that class?
+    prompt: You have a `QueueClient` from the package `Azure.Storage.Queues`. Which task can you do with one of its methods?
     options:
       - wrong: Dead-lettering a received message
         why: Storage queues have no dead-letter queue.
       - wrong: Listing all the queues of the account
-        why: That belongs to `QueueServiceClient`.
+        why: That is a method of `QueueServiceClient`.
       - wrong: Sending to a Service Bus queue
-        why: A retired Service Bus library had a class of the same name, but this one is for Storage only.
+        why: A retired Service Bus library had a class with the same name, but this class is for Storage only.
       - right: Changing a received message's text
         why: That is `UpdateMessage`. The class also creates its queue, and sends, peeks, receives and deletes.
     explanation: >-
       Microsoft's Learn module asks what `QueueClient` is for. Its knowledge check marks the answer about messages as
-      wrong, although the class does handle them. There, pick the answer about working with queues.
+      wrong, although the class does handle messages. In that check, choose the answer about working with queues.
 
   - id: class-for-each-task
     traps: [25]

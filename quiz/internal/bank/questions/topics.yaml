@@ -7,26 +7,33 @@ questions:
     check: fan-out
     traps: [15]
     rules: [SB-TOP-1, SB-RECV-1]
-    prompt: >-
-      Each finished transcript must be translated, indexed and archived, by three separate services. A fourth may be
-      added later without any change to the sender. Which design fits?
+    prompt: |-
+      Three services translate, index and archive documents. Each service must receive every document.
+
+      You need to design the messaging so that you can add a fourth service without changing the sender.
+
+      What should you use?
     options:
       - wrong: One topic, with a subscription that the services share
-        why: Receivers of one subscription compete, so each transcript would reach only one service.
+        why: Receivers of one subscription compete, so each document would reach only one service.
       - right: One topic, with a separate subscription for each of the services
-        why: Each subscription gets its own copy, and a new one can be added without the sender knowing.
+        why: Each subscription gets its own copy. You can add a subscription without changing the sender.
       - wrong: One queue, with a peek-lock receiver in each service
-        why: The first service to complete a message removes it for all.
-      - wrong: One queue for each service, all written to by the sender
-        why: Every service gets a copy, but a fourth means changing the sender.
+        why: Each message in a queue goes to one receiver, so each document would reach only one service.
+      - wrong: One queue for each service, and a send to each queue
+        why: Every service gets a copy, but you must change the sender to add a fourth.
 
   - id: shared-subscription-half
     check: fan-out
     traps: [15]
     rules: [SB-TOP-1, SB-RECV-1]
-    prompt: >-
-      A moderation service and an analytics service both receive from the subscription `all` of one topic. Each sees
-      only about half of the messages, and each needs every one. What fixes this?
+    prompt: |-
+      A moderation service and an analytics service both receive from the subscription `all` of one topic. Each service gets
+      only about half of the messages.
+
+      You need to deliver every message to both services.
+
+      What should you do?
     scenario:
       servicebus: {latency: 0}
       topics: {posts: {subscriptions: {all: {}}}}
@@ -37,14 +44,14 @@ questions:
       - wrong: Run a second instance of each service.
         why: Four receivers would compete for the same single copy.
         set: {consumers.moderation.instances: 2, consumers.analytics.instances: 2}
-      - wrong: Add a second true filter to the subscription.
-        why: Rules without actions give one copy between them.
+      - wrong: Add a second rule that accepts every message.
+        why: The subscription already accepts every message. A second rule like this adds no copy.
         set: {topics.posts.subscriptions.all.rules: {first: {sql: 1=1}, second: {sql: 1=1}}}
-      - right: Give analytics a subscription of its own.
+      - right: Give the analytics service its own subscription.
         why: Copies are made for each subscription, not for each receiver.
         set: {topics.posts.subscriptions.analytics: {}, consumers.analytics.from: posts/analytics}
-      - wrong: Turn on prefetch in both of the services.
-        why: A prefetched message is locked to one receiver like any other.
+      - wrong: Let each service fetch several messages in advance.
+        why: That is prefetch. Each message still goes to only one receiver.
         set: {consumers.moderation.prefetchCount: 5, consumers.analytics.prefetchCount: 5}
 
   - id: one-subscriber-offline
@@ -52,7 +59,8 @@ questions:
     rules: [SB-TOP-1]
     prompt: >-
       A topic has the subscriptions `search` and `audit`, with default settings. The audit service is offline for an
-      hour while 50 results are published, and search completes them all. What does audit get when it returns?
+      hour. In that time, 50 messages are sent to the topic, and the search service completes them all. What does the
+      audit service receive when it starts again?
     scenario:
       servicebus: {latency: 0}
       topics: {results: {subscriptions: {search: {}, audit: {}}}}
@@ -63,12 +71,12 @@ questions:
         why: Search completed its own copies only.
         if: {entities: {results/audit: {completed: 0, deadLettered: 0}}}
       - right: All 50, from its own subscription
-        why: A subscription stores its copies like a queue, whether or not anyone is connected.
+        why: A subscription stores its copies like a queue, even when no receiver is connected.
         if: {entities: {results/audit: {completed: 50}}}
       - wrong: All 50, from its dead-letter queue
-        why: Waiting uses up no deliveries, so nothing was dead-lettered.
+        why: The messages were never delivered, so their delivery count did not increase.
         if: {entities: {results/audit: {deadLettered: 50}}}
-      - wrong: Only the latest of the 50 results
+      - wrong: Only the latest of the 50 messages
         why: A subscription keeps every matching message, not just the last.
         if: {entities: {results/audit: {completed: 1}}}
 
@@ -77,22 +85,22 @@ questions:
     traps: [15]
     rules: [SB-RECV-1]
     prompt: >-
-      Three instances of a service receive from one queue. You send 30 messages, and nothing fails. How many times
-      does a handler run, over all instances?
+      Three instances of a service receive from one queue. You send 30 messages, and nothing fails. How many messages do
+      the instances handle in total?
     scenario:
       servicebus: {latency: 0}
       queues: {jobs: {}}
       producers: {app: {to: jobs, count: 30}}
       consumers: {worker: {from: jobs, instances: 3, work: 1s}}
     options:
-      - right: 30, shared out among the three instances
+      - right: 30, divided among the three instances
         why: Receivers of a queue compete. Each message goes to one of them.
         if: {runs: 30, lastRunEnd: 10s}
       - wrong: 90, as each instance gets every message
-        why: A copy for each reader takes a topic with three subscriptions.
+        why: To give each instance a copy, you need a topic with three subscriptions.
         if: {runs: 90}
       - wrong: 30, all on the first instance to connect
-        why: A queue is not held by one receiver. The others take the next messages.
+        why: One receiver does not own the queue. The other instances receive the next messages.
         if: {runs: 30, lastRunEnd: 30s}
 
   - id: copies-by-subscription
@@ -100,8 +108,9 @@ questions:
     traps: [15]
     rules: [SB-TOP-1, SB-RECV-1]
     prompt: >-
-      A topic has two subscriptions, each with the default rule. Four workers read the first, and one reads the second.
-      You send 10 messages, and nothing fails. How many times does a handler run in all?
+      A topic has two subscriptions, and both accept every message. Four workers read the first subscription, and one
+      worker reads the second. You send 10 messages, and nothing fails. How many messages do the workers handle in
+      total?
     scenario:
       servicebus: {latency: 0}
       topics: {news: {subscriptions: {first: {}, second: {}}}}
@@ -112,7 +121,7 @@ questions:
         why: That is what one queue would give. A topic copies each message to each subscription.
         if: {runs: 10}
       - wrong: "50"
-        why: Copies follow subscriptions, not workers.
+        why: There is one copy for each subscription, not for each worker.
         if: {runs: 50}
       - wrong: "40"
         why: The four workers on the first subscription share 10 copies, and the second subscription has 10 more.
@@ -125,15 +134,15 @@ questions:
     check: queue-or-topic
     traps: [15]
     rules: [SB-TOP-1, SB-RECV-1]
-    prompt: Which requirement calls for a topic, because one queue cannot meet it?
+    prompt: Which requirement needs a topic, because one queue cannot meet it?
     options:
-      - right: Stock and Shipping must each act on every new order.
-        why: A queue gives each message to one receiver. Independent readers each need a subscription.
+      - right: Two services must each receive every new order.
+        why: A queue gives each message to one receiver. To get its own copy, each service needs a subscription.
       - wrong: Twenty workers must share the orders between them.
-        why: Competing consumers work on a plain queue.
+        why: Several workers can share one queue. They are competing consumers.
       - wrong: Five different shops must all be able to send orders.
-        why: A queue takes any number of senders.
-      - wrong: Orders must wait safely while the reader is offline.
+        why: A queue can have many senders.
+      - wrong: Orders must wait safely while the receiver is offline.
         why: A queue stores messages until they are received.
 
   - id: late-subscription
