@@ -71,7 +71,7 @@ func TestEveryRuleThatIsCitedIsOnASheet(t *testing.T) {
 	for _, sheet := range sheets {
 		page, err := os.ReadFile(sheet)
 		require.NoError(t, err)
-		for _, match := range regexp.MustCompile(`(?m)^(?:- \*\*|\| \**)([A-Z]+-[A-Z]+-\d+)`).FindAllSubmatch(page, -1) {
+		for _, match := range regexp.MustCompile(`(?m)^(?:(?:- )?\*\*|\| \**)([A-Z]+-[A-Z]+-\d+)`).FindAllSubmatch(page, -1) {
 			rules = append(rules, string(match[1]))
 		}
 	}
