@@ -6,9 +6,12 @@ questions:
     topic: multicast-reply
     traps: [15, 19]
     rules: [SB-PAT-2, SB-RECV-1, SB-MSG-4]
-    prompt: >-
-      A shop has three warehouses. Each runs a worker that replies to the queue named in a request's `ReplyTo`. You need
-      to send one request, and get a reply from every warehouse. Where should you send it?
+    prompt: |-
+      A shop has three warehouses. Each runs a worker that replies to the queue named in a request's `ReplyTo`.
+
+      You need to send one request, and get a reply from every warehouse.
+
+      Where should you send it?
     scenario:
       queues: {stock: {}, replies: {}}
       topics: {shared: {subscriptions: {all: {}}}, each: {subscriptions: {north: {}, south: {}, west: {}}}}
@@ -36,9 +39,12 @@ questions:
     topic: multiplexed-reply
     traps: [19]
     rules: [SB-PAT-4, SB-MSG-4]
-    prompt: >-
-      Many web servers share one reply queue, which has sessions. Each server accepts the session that has its own name.
-      The worker follows the multiplexed request/reply pattern. You need to make each reply reach the server that asked.
+    prompt: |-
+      Many web servers share one reply queue, which has sessions. Each server accepts the session that has its own name. The
+      worker follows the multiplexed request/reply pattern.
+
+      You need to make each reply reach the server that asked.
+
       Which property of the request should hold the server's name?
     scenario:
       queues: {requests: {}, replies: {requiresSession: true}}

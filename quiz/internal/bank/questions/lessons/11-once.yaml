@@ -6,10 +6,13 @@ questions:
     traps: [12]
     rules: [SB-DUP-1, SB-DUP-4, SB-CFG-7]
     sources: [/azure/service-bus-messaging/duplicate-detection]
-    prompt: >-
+    prompt: |-
       A queue has duplicate detection with a window of 10 minutes. A phone app uses the order number as the `MessageId`.
-      When it loses its connection, it may send an order again up to 30 minutes later. You need to make the queue accept
-      each order only once. What should you do?
+      When it loses its connection, it may send an order again up to 30 minutes later.
+
+      You need to make the queue accept each order only once.
+
+      What should you do?
     scenario:
       queues: {orders: {requiresDuplicateDetection: true, duplicateDetectionHistoryTimeWindow: 10m}}
       producers: {app: {to: orders, times: [0, 30m], messageId: order-7}}
@@ -35,10 +38,13 @@ questions:
     traps: [6, 13]
     rules: [SB-TX-1, SB-TX-2, SB-TX-7, SB-DUP-5]
     sources: [/azure/service-bus-messaging/service-bus-transactions]
-    prompt: >-
-      A worker receives an order, and charges a card through a bank's web API. Then it sends to `shipping` and completes
-      the order, both in one transaction. After a crash, a customer was charged twice. You need to prevent this. What
-      should you do?
+    prompt: |-
+      A worker receives an order, and charges a card through a bank's web API. Then it sends to `shipping` and completes the
+      order, both in one transaction. After a crash, a customer was charged twice.
+
+      You need to prevent this.
+
+      What should you do?
     options:
       - wrong: Call the bank inside the Service Bus transaction.
         why: The transaction covers only Service Bus operations. A rollback does not undo the charge.

@@ -6,10 +6,13 @@ questions:
     topic: time-to-live
     traps: [10]
     rules: [SB-TTL-1, SB-TTL-3, SB-CFG-4]
-    prompt: >-
+    prompt: |-
       Lunch orders are sent with a time to live of 30 minutes, so that the kitchen never gets an old one. Some customers
-      paid for orders that expired and cannot be found. You need to keep such orders for a refund, and still keep them
-      from the kitchen. What should you do?
+      paid for orders that expired and cannot be found.
+
+      You need to keep such orders for a refund, and still keep them from the kitchen.
+
+      What should you do?
     scenario:
       queues: {orders: {}}
       producers: {shop: {to: orders, count: 1, timeToLive: 30m}}
@@ -18,7 +21,7 @@ questions:
     goal: {runs: 0, deadLettered: 1}
     options:
       - wrong: Set the queue's default time to live to one day.
-        why: The shorter time wins, so an order is still discarded after 30 minutes.
+        why: The shorter time wins, so an order is still dropped after 30 minutes.
         set: {queues.orders.defaultMessageTimeToLive: 1d}
       - right: Turn on dead-lettering on message expiration.
         why: An expired order then moves to the dead-letter queue, where it stays until someone receives it.
@@ -33,9 +36,12 @@ questions:
   - id: sale-from-noon-to-one
     topic: scheduled-delivery
     rules: [SB-SCH-1, SB-TTL-6]
-    prompt: >-
-      At 09:00, a shop schedules a Service Bus message for 12:00. The message announces a sale that ends at 13:00. You
-      need to make sure that it can be received until 13:00, and no later. Which time to live should it have?
+    prompt: |-
+      At 09:00, a shop schedules a Service Bus message for 12:00. The message announces a sale that ends at 13:00.
+
+      You need to make sure that it can be received until 13:00, and no later.
+
+      Which time to live should it have?
     scenario:
       queues: {before: {}, after: {}}
       producers:

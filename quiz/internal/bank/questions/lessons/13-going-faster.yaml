@@ -6,10 +6,13 @@ questions:
     traps: [8]
     rules: [SB-PRE-2, SB-PRE-3, SB-PRE-8]
     sources: [/azure/service-bus-messaging/service-bus-prefetch]
-    prompt: >-
-      A queue has a large backlog and a lock duration of 60 seconds. A processor handles one message at a time, in 2
-      seconds each, and renews locks automatically. You need to turn on prefetch without letting any lock expire. Which
-      prefetch count should you use?
+    prompt: |-
+      A queue has a large backlog and a lock duration of 60 seconds. A processor handles one message at a time, in 2 seconds
+      each, and renews locks automatically.
+
+      You need to turn on prefetch without letting any lock expire.
+
+      Which prefetch count should you use?
     scenario:
       queues: {orders: {lockDuration: 60s}}
       producers: {shop: {to: orders, count: 200}}
@@ -31,9 +34,13 @@ questions:
     topic: throttling
     rules: [SB-THR-1, SB-THR-2, SB-THR-6]
     sources: [/azure/service-bus-messaging/service-bus-throttling]
-    prompt: >-
-      During a sale, a shop sends 800 small orders a second to a queue in a Standard namespace. Workers receive them at
-      the same rate. Calls fail with `ServiceBusy`. You need to keep this rate without throttling. What should you do?
+    prompt: |-
+      During a sale, a shop sends 800 small orders a second to a queue in a Standard namespace. Workers receive them at the
+      same rate. Calls fail with `ServiceBusy`.
+
+      You need to keep this rate without throttling.
+
+      What should you do?
     scenario:
       queues: {orders: {}}
       producers: {shop: {to: orders, every: 1250us, for: 2s, size: 100}}

@@ -5,9 +5,12 @@ questions:
     exams: [az-204, ai-200]
     rules: [SB-RBAC-1, SB-RBAC-2, SB-RBAC-3, SB-SAS-1]
     sources: [/azure/service-bus-messaging/service-bus-managed-service-identity]
-    prompt: >-
-      The topic `sales` has the subscriptions `billing` and `audit`. An app runs in Azure with a managed identity. You
-      need to let it receive from `billing`, but not from `audit`. What should you give it?
+    prompt: |-
+      The topic `sales` has the subscriptions `billing` and `audit`. An app runs in Azure with a managed identity.
+
+      You need to let it receive from `billing`, but not from `audit`.
+
+      What should you give it?
     scenario:
       topics: {sales: {subscriptions: {billing: {}, audit: {}}}}
       producers: {shop: {to: sales, count: 1}}
@@ -42,9 +45,13 @@ questions:
     traps: [21]
     rules: [SB-GEO-1, SB-GEO-3, SB-GEO-4, SB-GEO-5]
     sources: [/azure/service-bus-messaging/service-bus-geo-replication]
-    prompt: >-
-      A Premium namespace often holds an hour of orders. You need to keep that backlog if the region is lost. Losing the
-      last few seconds of orders is acceptable, but a send must not wait for a second region. What should you use?
+    prompt: |-
+      A Premium namespace often holds an hour of orders.
+
+      You need to keep that backlog if the region is lost. Losing the last few seconds of orders is acceptable, but a send
+      must not wait for a second region.
+
+      What should you use?
     scenario:
       servicebus: {tier: premium, latency: 10ms}
       queues: {orders: {}, timed: {}}

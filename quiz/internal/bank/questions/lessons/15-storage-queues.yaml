@@ -6,9 +6,12 @@ questions:
     traps: [22]
     rules: [SQ-NET-2, SQ-NET-3, SQ-PEEK-2, SQ-GET-3]
     sources: [/dotnet/api/azure.storage.queues.queueclient]
-    prompt: >-
-      Workers take jobs from a Storage queue. You need to show the text of the next ten jobs on a support page, without
-      delaying any job. Which method of `QueueClient` should you call?
+    prompt: |-
+      Workers take jobs from a Storage queue.
+
+      You need to show the text of the next ten jobs on a support page, without delaying any job.
+
+      Which method of `QueueClient` should you call?
     options:
       - wrong: "`ReceiveMessagesAsync`"
         why: It hides the ten jobs from the workers, for 30 seconds by default.
@@ -23,9 +26,12 @@ questions:
     traps: [2]
     rules: [SQ-SIZE-1, SQ-SIZE-2, SQ-SIZE-5]
     sources: [/azure/storage/queues/storage-queues-introduction, /rest/api/storageservices/put-message]
-    prompt: >-
-      An app sends PDF files of 60 KB to a Storage queue, encoded as Base64. Every send is rejected. You need to get the
-      files to the worker. What should you do?
+    prompt: |-
+      An app sends PDF files of 60 KB to a Storage queue, encoded as Base64. Every send is rejected.
+
+      You need to get the files to the worker.
+
+      What should you do?
     scenario:
       queues: {invoices: {service: storage}}
       producers: {shop: {to: invoices, count: 1, size: 60KB, encoding: base64}}

@@ -6,9 +6,13 @@ questions:
     traps: [22]
     rules: [SQ-VIS-6, SQ-UPD-1, SQ-UPD-4]
     sources: [/rest/api/storageservices/update-message]
-    prompt: >-
-      Several workers read a Storage queue. A job takes 10 minutes. You need to keep other workers away from a running
-      job. If its worker crashes, another must get the job within 2 minutes. How should a worker hold the message?
+    prompt: |-
+      Several workers read a Storage queue. A job takes 10 minutes.
+
+      You need to keep other workers away from a running job. If its worker crashes, another must get the job within 2
+      minutes.
+
+      How should a worker hold the message?
     scenario:
       queues: {healthy: {service: storage}, crashing: {service: storage}}
       producers: {first: {to: healthy, count: 1}, second: {to: crashing, count: 1}}
@@ -34,9 +38,13 @@ questions:
     traps: [23]
     rules: [SQ-DQ-1, SQ-DQ-2, SQ-DQ-3, SQ-QUEUE-5]
     sources: [/rest/api/storageservices/get-messages]
-    prompt: >-
+    prompt: |-
       A worker reads a Storage queue with `QueueClient`. One damaged message fails every time, and has been returning for
-      two days. You need to stop after five attempts, and keep the message for a developer. What should you do?
+      two days.
+
+      You need to stop after five attempts, and keep the message for a developer.
+
+      What should you do?
     options:
       - wrong: Set the queue's maximum delivery count to 5.
         why: That is a setting of Service Bus. A Storage queue has no such limit.

@@ -5,27 +5,43 @@ questions:
   - id: function-three-attempts
     rules: [FN-SB-4, FN-SB-5, FN-SBSET-1, FN-QSET-5]
     sources: [/azure/azure-functions/functions-bindings-service-bus-trigger]
-    prompt: >-
+    prompt: |-
       A function has a Service Bus trigger. It throws an exception for an invalid order, and so runs ten times for that
-      order. You need to dead-letter such an order after three runs. What should you set?
+      order.
+
+      You need to dead-letter such an order after three runs.
+
+      What should you set?
+    scenario:
+      queues: {orders: {}}
+      producers: {shop: {to: orders, count: 1}}
+      consumers: {function: {from: orders, host: functions, work: 1s, handle: [{then: fail}]}}
+      until: 1h
+    goal: {runs: 3, deadLettered: 1}
     options:
       - wrong: "`maxDequeueCount` to 3, in host.json"
-        why: That setting is for the Storage queue trigger.
+        why: That setting is for the Storage queue trigger, so nothing changes.
       - wrong: "`maxConcurrentCalls` to 3, in host.json"
         why: That limits how many messages are handled at the same time.
+        set: {consumers.function.maxConcurrentCalls: 3}
       - right: "`MaxDeliveryCount` to 3, on the queue"
         why: The host only abandons the message. The broker counts the deliveries, and dead-letters it.
+        set: {queues.orders.maxDeliveryCount: 3}
       - wrong: "`autoCompleteMessages` to false, in host.json"
         why: That changes what happens after a success. It does not limit the attempts.
+        set: {consumers.function.autoCompleteMessages: false}
 
   - id: function-never-sees-plain-text
     traps: [23]
     rules: [FN-Q-13, FN-QSET-6, SQ-NET-5]
     sources: [/azure/azure-functions/functions-bindings-storage-queue]
-    prompt: >-
-      An app sends JSON as plain text to the Storage queue `invoices`. A function has a trigger on that queue, with
-      default settings. It never runs, and every message appears in `invoices-poison`. You need to make it process new
-      messages. What should you set in host.json?
+    prompt: |-
+      An app sends JSON as plain text to the Storage queue `invoices`. A function has a trigger on that queue, with default
+      settings. It never runs, and every message appears in `invoices-poison`.
+
+      You need to make it process new messages.
+
+      What should you set in host.json?
     scenario:
       queues: {invoices: {service: storage}}
       producers: {shop: {to: invoices, count: 1}}

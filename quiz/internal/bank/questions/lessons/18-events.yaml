@@ -5,10 +5,13 @@ questions:
   - id: large-orders-to-fraud-check
     rules: [CH-EG-1]
     sources: [/azure/event-grid/event-filtering]
-    prompt: >-
-      A shop publishes `Shop.OrderPlaced` events to an Event Grid custom topic. Each has a subject such as `/orders/7`,
-      and the order's total in `data.total`. You need to send only orders above 1,000 to a fraud check. What should its
-      event subscription use?
+    prompt: |-
+      A shop publishes `Shop.OrderPlaced` events to an Event Grid custom topic. Each has a subject such as `/orders/7`, and
+      the order's total in `data.total`.
+
+      You need to send only orders above 1,000 to a fraud check.
+
+      What should its event subscription use?
     options:
       - wrong: A filter on the event type
         why: Large and small orders have the same type.
@@ -23,10 +26,12 @@ questions:
     traps: [25]
     rules: [CH-EVT-1, CH-EG-4, CH-EH-1, SB-CFG-3]
     sources: [/azure/service-bus-messaging/compare-messaging-services]
-    prompt: >-
-      A shop asks a worker to pay refunds. The worker is sometimes off for a whole weekend. You need to keep each refund
-      until it is paid, and have the service dead-letter a refund that fails many times. Where should the shop send
-      them?
+    prompt: |-
+      A shop asks a worker to pay refunds. The worker is sometimes off for a whole weekend.
+
+      You need to keep each refund until it is paid, and have the service dead-letter a refund that fails many times.
+
+      Where should the shop send them?
     options:
       - wrong: To an Event Grid custom topic that calls the worker
         why: Event Grid stops retrying after 24 hours at most, so Saturday's refunds would not reach the worker.
