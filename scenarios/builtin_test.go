@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -83,17 +82,7 @@ func TestCatalogueListsEveryBuiltIn(t *testing.T) {
 	assert.ElementsMatch(t, files, listed)
 }
 
-func TestAboutIntroducesEveryVariant(t *testing.T) {
-	for _, entry := range scenarios.Catalogue() {
-		file := open(t, entry.Name)
-		for _, variant := range file.Variants {
-			assert.Contains(t, file.About, "**"+variant+"**", entry.Name)
-		}
-		assert.Contains(t, file.About, "Look at", entry.Name)
-	}
-}
-
-// What each about tells the learner to try, and what it says will happen.
+// What each scenario tells the learner to try, and what it says will happen.
 var suggestions = map[string]struct{ variant, expect string }{
 	"receive-modes":       {"", `{lost: 0, latencyMax: "> 5m"}`},
 	"fifo":                {"sessions", `{outOfOrder: 0, latencyP50: "> 400ms"}`},
@@ -131,8 +120,8 @@ func TestSuggestionsDoWhatTheySay(t *testing.T) {
 		t.Run(entry.Name, func(t *testing.T) {
 			t.Parallel()
 			file, want := open(t, entry.Name), suggestions[entry.Name]
-			_, try, found := strings.Cut(file.About, "\nTry ")
-			require.True(t, found, "the about suggests nothing to try")
+			try := resolved(t, file, file.Variants[0]).Focus.Try
+			require.NotEmpty(t, try)
 			var settings []string
 			for _, flag := range flags.FindAllStringSubmatch(try, -1) {
 				if flag[1] == "variant" {

@@ -60,7 +60,7 @@ func ExampleCatalogue() {
 		fmt.Printf("%s: %s\n", entry.Name, entry.Title)
 	}
 	// Output:
-	// receive-modes: A crash loses work or repeats it
-	// fifo: First in, first out needs sessions
-	// load-leveling: A queue turns a spike into a wait
+	// load-leveling: A queue absorbs a spike in load
+	// long-polling: Long polling waits for a message, and polling asks again
+	// message-size: Each service and tier limits the size of a message
 }

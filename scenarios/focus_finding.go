@@ -93,12 +93,14 @@ func quotableSetting(key string) func(*model.Queue) string {
 // setting writes the value that a variant runs with, which may be Azure's default.
 func (r *focusResolver) setting(variant, entity, key string) (string, error) {
 	name, err := r.entityNamed(entity, []string{variant})
-	resolved := r.variant(variant)
-	if err != nil || resolved.Err() != nil {
-		return entity, err
+	if err != nil {
+		return "", err
 	}
+	resolved := r.variant(variant)
 	i := slices.IndexFunc(resolved.out.Queues, func(q model.Queue) bool { return q.Name == name })
 	switch {
+	case i < 0 && resolved.Err() != nil: // The variant's own faults are reported instead.
+		return "", nil
 	case i < 0:
 		return "", fmt.Errorf("%s is not a queue; a finding can quote only a queue's settings", name)
 	case resolved.out.Queues[i].Service == model.ServiceBus:

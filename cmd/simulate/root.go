@@ -69,11 +69,10 @@ func runDefaultScenario(cmd *cobra.Command) error {
 	}
 	_, err := fmt.Fprint(cmd.OutOrStdout(), `
 Try next:
+  quiz learn                        new to queues? Start the course
+  simulate list                     every scenario, in the order of the course
   simulate explain receive-modes    follow a lost order, step by step
   simulate watch receive-modes      watch the crashes happen
-  simulate list                     every scenario; then: simulate run NAME
-  simulate show fifo > mine.yaml    copy one, edit it: simulate run mine.yaml
-  simulate report -o reports        all of them as web pages, with charts
 `)
 	return err
 }

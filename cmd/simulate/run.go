@@ -21,6 +21,7 @@ import (
 type runFlags struct {
 	studyFlags
 	trace, log string
+	full       bool
 }
 
 func newRunCommand() *cobra.Command {
@@ -32,6 +33,7 @@ func newRunCommand() *cobra.Command {
 SCENARIO is a name from simulate list, a YAML file, or - for standard input.
 It exits with 1 if one of the scenario's expectations is missed.`,
 		Example: `  simulate run fifo
+  simulate run fifo --full
   simulate run fifo --replications 20 -o fifo.html
   simulate run receive-modes --variant peek-lock --set queues.orders.lockDuration=5m
   simulate run mine.yaml --format json --trace events.jsonl`,
@@ -39,6 +41,7 @@ It exits with 1 if one of the scenario's expectations is missed.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0]) },
 	}
 	flags.registerAllFormats(cmd)
+	cmd.Flags().BoolVar(&flags.full, "full", false, "show all the figures, not only those that the scenario is about")
 	cmd.Flags().StringVar(&flags.trace, "trace", "", "write every event to `FILE`, as JSON Lines")
 	cmd.Flags().StringVar(&flags.log, "log", "", "write Storage's request log to `FILE`, as JSON Lines")
 	return cmd
@@ -49,6 +52,7 @@ func (f *runFlags) run(cmd *cobra.Command, name string) error {
 	if err != nil {
 		return err
 	}
+	style.Full = f.full
 	prices, err := readPrices(f.prices)
 	if err != nil {
 		return err

@@ -1,21 +1,7 @@
-title: The broker passes messages on, up to a point
+title: Autoforwarding moves messages to another queue
 about: |
-  Two branches each send 100 sales reports to a queue of their own. With
-  `forwardTo`, Service Bus moves them on to head office, with no code of ours.
-
-  - **fan-in** forwards both queues straight there. One reader gets all 200.
-  - **four-hops** sends the north's reports through a chain of three more queues.
-    They arrive, and every hop is a billed operation.
-  - **five-hops** adds one more. Four is the limit, so the north's reports are
-    dead-lettered on the way.
-  - **full** has 5,000 reports of 250 KB while head office is away. Its 1 GB
-    fills up, and the rest are dead-lettered at the branches. They are not
-    forwarded later.
-
-  Look at the dead letters, then at the failed sends: there are none. The sender
-  hears only that the first queue took the message. Storage has no forwarding.
-
-  Try `--variant full --set queues.head-office.maxSizeInMegabytes=2048`.
+  Two branches, north and south, each send 100 reports to their own queue. With `ForwardTo`, Service
+  Bus moves them to the queue of the head office.
 queues:
   north: {forwardTo: head-office}
   south: {forwardTo: head-office}
@@ -28,8 +14,10 @@ consumers:
 expect: {sendFailed: 0, lost: 0, pending: 0}
 variants:
   fan-in:
+    about: forwards both queues directly to the head office.
     expect: {forwarded: 200, completed: 200, deadLettered: 0}
   four-hops:
+    about: forwards the north's reports four times. Each move is a hop.
     set:
       queues.north.forwardTo: town
       queues.town: {forwardTo: county}
@@ -37,6 +25,7 @@ variants:
       queues.region: {forwardTo: head-office}
     expect: {forwarded: 500, completed: 200, deadLettered: 0}
   five-hops:
+    about: forwards the north's reports five times.
     set:
       queues.north.forwardTo: town
       queues.town: {forwardTo: county}
@@ -45,6 +34,7 @@ variants:
       queues.country: {forwardTo: head-office}
     expect: {completed: 100, deadLettered: 100}
   full:
+    about: sends 5,000 reports of 250 KB while nobody receives them.
     set:
       producers.north-branch.count: 2500
       producers.north-branch.size: 250KB
@@ -56,5 +46,20 @@ variants:
 focus:
   problem: five-hops
   fix: four-hops
-  figures: [deadLettered, completed]
+  figures:
+    deadLettered: Dead-lettered
+    completed: Reports received
+    sendFailed: Sends failed
   event: dead-letter
+  finding: |
+    Autoforwarding delivered all {four-hops.completed} reports with {four-hops}. With one more hop
+    it passed the limit, and {five-hops.deadLettered} reports were dead-lettered.
+
+    When the head office's queue was full, at {full.entities.head-office.maxSize},
+    {full.deadLettered} reports were dead-lettered at the branches.
+  why: |
+    A message can be forwarded four times at most, and each hop is a billed operation. The sender
+    gets no error, because the first queue accepted the message. Storage queues have no
+    autoforwarding.
+  try: |
+    Try it with `--variant full --set queues.head-office.maxSizeInMegabytes=2048`.

@@ -1,23 +1,7 @@
-title: Where a poison message ends up
+title: A message that always fails goes to the dead-letter queue
 about: |
-  Among 100 orders are five from an old till, in a currency that no longer
-  exists. The handler throws on each of them, every time. We watch for ten
-  minutes.
-
-  - **service-bus** delivers each ten times (`maxDeliveryCount`) with no pause
-    between, then moves it to the dead-letter queue, where it stays.
-  - **rejected** has a handler that sees the order can never work, and
-    dead-letters it on the first run.
-  - **resubmitted** adds a consumer of the dead-letter queue. It sends a
-    corrected copy and completes the dead one. Azure never does this for you.
-  - **storage** has no dead-letter queue and no limit. The five come back every
-    30 seconds, and would for seven days, until they expire.
-  - **functions** reads the same Storage queue. After five tries the Functions
-    host, not the service, moves each to `orders-poison`.
-
-  Look at the runs beyond 100, the dead letters, and what is left in the queue.
-
-  Try `--variant service-bus --set queues.orders.maxDeliveryCount=3`.
+  Of 100 orders, 5 have an unknown currency, so the handler throws an exception on them every time.
+  These are poison messages. The run lasts ten minutes.
 until: 10m
 queues:
   orders: {}
@@ -33,6 +17,7 @@ consumers:
 expect: {lost: 0}
 variants:
   service-bus:
+    about: uses a Service Bus queue with its default settings.
     expect:
       runs: 145
       completed: 95
@@ -40,10 +25,15 @@ variants:
       entities:
         orders/$deadletterqueue: {pending: 5}
   rejected:
+    about: >-
+      has a handler that checks the currency, and dead-letters a bad order on its first delivery.
     set:
       consumers.worker.handle: [{when: "currency = 'DEM'", then: dead-letter}]
     expect: {runs: 100, completed: 95, deadLettered: 5}
   resubmitted:
+    about: >-
+      also reads the dead-letter queue, and sends a corrected copy of each order. Azure never does
+      this for you.
     set:
       consumers.repair:
         from: orders/$deadletterqueue
@@ -56,10 +46,14 @@ variants:
       entities:
         orders/$deadletterqueue: {completed: 5, pending: 0}
   storage:
+    about: uses a Storage queue. A failed order returns every 30 seconds.
     set: {queues.orders.service: storage}
     # Each of the five runs every 30 to 31 seconds, for at least 520.
-    expect: {runs: [">= 180", "<= 195"], completed: 95, deadLettered: 0, pending: 5}
+    expect: {runs: [">= 180", "<= 195"], reruns: [">= 80", "<= 95"], completed: 95, deadLettered: 0, pending: 5}
   functions:
+    about: >-
+      reads the Storage queue with Azure Functions. After five tries, Functions moves an order to
+      the queue `orders-poison`.
     set:
       queues.orders.service: storage
       producers.shop.encoding: base64
@@ -74,5 +68,21 @@ variants:
 focus:
   problem: storage
   fix: service-bus
-  figures: [deadLettered, reruns, pending]
+  figures:
+    deadLettered: Bad orders moved
+    reruns: Extra deliveries
+    pending: Still in queue
   event: dead-letter
+  finding: |
+    Service Bus delivered each bad order {service-bus.entities.orders.maxDeliveryCount} times, the
+    limit that MaxDeliveryCount sets. Then it moved all {service-bus.deadLettered} to the
+    dead-letter queue.
+
+    Storage has no delivery limit: after {storage.reruns} extra deliveries, all {storage.pending}
+    were still in the queue.
+  why: |
+    A message stays in the dead-letter queue until you receive and complete it. A Storage queue has
+    no dead-letter queue, so a poison message returns until it expires (seven days by default), or
+    until your code or Functions moves it.
+  try: |
+    Try it with `--variant service-bus --set queues.orders.maxDeliveryCount=3`.

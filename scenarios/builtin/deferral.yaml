@@ -1,21 +1,7 @@
-title: Setting aside a message that comes too early
+title: Deferral keeps a message that arrives too early
 about: |
-  Each of 20 orders must be paid before it is shipped. The payment is held up
-  for a minute, so the request to ship arrives first.
-
-  - **as-they-come** ships all 20 orders unpaid.
-  - **abandon** throws on an early request. It comes straight back, uses up its
-    ten deliveries in about a second, and is dead-lettered.
-  - **defer** sets it aside in the queue and saves its sequence number in a
-    database. After the payment, the handler fetches it by that number.
-  - **forgotten** keeps the numbers in memory, and the worker restarts. Ordinary
-    receives skip deferred messages, so the 20 never return. Only peeking through
-    the queue would find their numbers again.
-
-  Look at the messages out of order, the dead letters and what is left in the
-  queue. Storage queues cannot fetch a chosen message, so they have no deferral.
-
-  Try `--variant forgotten --set consumers.worker.keepState=database`.
+  Each of 20 orders must be paid before it is shipped. The payment message is a minute late, so the
+  message to ship arrives first.
 queues:
   steps: {}
 producers:
@@ -33,15 +19,21 @@ consumers:
 expect: {enqueued: 40, lost: 0}
 variants:
   as-they-come:
+    about: processes messages in the order in which they arrive.
     set: {consumers.worker.handle: null}
     expect: {completed: 40, outOfOrder: 20}
   abandon:
+    about: abandons a message that is early.
     set:
       consumers.worker.handle: [{when: "sys.Label = 'ship' AND [session.completed] = 0", then: fail}]
     expect: {runs: 220, completed: 20, deadLettered: 20}
   defer:
+    about: >-
+      defers it, and saves its sequence number in a database. After the payment, it receives the
+      message by that number.
     expect: {runs: 60, completed: 40, outOfOrder: 0, pending: 0}
   forgotten:
+    about: defers it, but keeps the numbers in memory, and restarts.
     set:
       consumers.worker.keepState: memory
       faults: [{crash: worker, at: 40s, down: 5s}]
@@ -49,5 +41,22 @@ variants:
 focus:
   problem: as-they-come
   fix: defer
-  figures: [outOfOrder, deadLettered, pending]
+  figures:
+    outOfOrder: Shipped unpaid
+    deadLettered: Dead-lettered
+    pending: Left in the queue
   event: defer
+  finding: |
+    Without deferral, {as-they-come.outOfOrder} orders were shipped before they were paid. With
+    deferral, {defer.outOfOrder} were, and all {defer.completed} messages were completed.
+
+    Abandoned messages returned at once, and {abandon.deadLettered} were dead-lettered after
+    {abandon.entities.steps.maxDeliveryCount} deliveries.
+
+    When the sequence numbers were lost, {forgotten.pending} deferred messages stayed in the queue.
+  why: |
+    A deferred message stays in the queue, but a normal receive skips it. You need its sequence
+    number to receive it. If you lose the number, you must peek through the queue to find it.
+    Storage queues have no deferral.
+  try: |
+    Try it with `--variant forgotten --set consumers.worker.keepState=database`.

@@ -1,22 +1,7 @@
-title: First in, first out needs sessions
+title: First in, first out (FIFO) needs sessions
 about: |
-  A bank posts 20 transactions a second to six accounts, and each account's
-  must be applied in order. Eight handlers share the work. One run in fifty
-  fails and is tried again.
-
-  - **storage** promises no order. A quick handler overtakes a slow one, and a
-    failed transaction stays hidden for 30 seconds while later ones go ahead.
-  - **service-bus** hands messages out in order, but the handlers still finish
-    in any order.
-  - **sessions** locks each account (its `SessionId`) to one handler, which
-    takes one message at a time. A failed one is the next served.
-
-  Look at the messages out of order, then at the typical latency. That is the
-  price of order: an account's transactions wait for each other, even while
-  other handlers are idle.
-
-  Try `--set consumers.worker.concurrency=32`: sessions get no faster, because
-  six accounts can keep only six handlers busy.
+  A bank sends 20 payments a second for six accounts. The payments of one account must be processed
+  in order. Eight handlers share the work, and 2% of tries fail.
 queues:
   ledger: {}
 producers:
@@ -35,16 +20,38 @@ consumers:
 expect: {lost: 0, pending: 0, duplicateRuns: 0}
 variants:
   storage:
+    about: uses a Storage queue, which does not guarantee order.
     set: {queues.ledger.service: storage}
     expect: {outOfOrder: "> 100", latencyMax: "> 30s"}
   service-bus:
+    about: uses a Service Bus queue without sessions.
     expect: {outOfOrder: "> 100", latencyP50: "< 250ms"}
   sessions:
+    about: >-
+      uses the account as `SessionId`. One handler locks a session, and processes its messages one
+      at a time.
     set: {queues.ledger.requiresSession: true}
     # Each account is a queue with one server, busy 80% of the time.
     expect: {outOfOrder: 0, latencyP50: "> 400ms"}
 focus:
   problem: service-bus
   fix: sessions
-  figures: [outOfOrder, latencyP50]
+  figures:
+    outOfOrder: Payments out of order
+    latencyP50: Latency, median
   event: out-of-order
+  finding: |
+    Without sessions, {service-bus.outOfOrder} payments finished out of order on Service Bus. With
+    sessions, {sessions.outOfOrder} did.
+
+    Sessions are slower: a typical payment took {sessions.latencyP50} with sessions, and
+    {service-bus.latencyP50} without.
+
+    A Storage queue has no sessions: {storage.outOfOrder} payments finished out of order.
+  why: |
+    Service Bus delivers messages in order, but handlers that work at the same time finish in any
+    order. In a session, each message waits for the one before it, even while other handlers are
+    free.
+  try: |
+    Try it with `--set consumers.worker.concurrency=32`. Sessions get no faster, because six
+    accounts can use only six handlers.

@@ -1,24 +1,11 @@
-title: Rules decide who gets a copy
+title: Filters decide which subscriptions get a copy
 about: |
-  A topic takes 120 orders from three regions, a quarter of them large. `audit`
-  has the true filter and gets all; `paused` has the false filter and gets none.
-  `europe` has a correlation filter, which tests for equal values, and `review` a
-  SQL filter, which can compare.
+  A topic gets 120 orders: 40 are from Europe and 30 are large. The subscription `europe` wants the
+  European orders, and `review` wants the large ones.
 
-  - **as-designed** gives `europe` 40 orders and `review` 30.
-  - **default-left-in** adds the review rule but forgets to delete `$Default`,
-    the true filter that a new subscription starts with. `review` gets all 120.
-  - **two-rules** also reviews European orders. Rules combine by OR, and the ten
-    orders that match both still come once: 60.
-  - **action** gives that second rule an action, which edits the copy. A rule
-    with an action makes a copy of its own, so those ten come twice: 70.
-  - **wrong-case** filters on `EU` while the shop sends `eu`. Values are
-    case-sensitive, so `europe` gets nothing, and there is no error.
-
-  Look at how many copies each subscription received.
-
-  Try a rule by itself:
-  `simulate filter "amount >= 500" --message '{"user": {"amount": 900}}'`.
+  `europe` has a correlation filter, which tests for equal values. `review` has a SQL filter, which
+  can compare. Two more have boolean filters: `audit` (true) gets every order, and `paused` (false)
+  gets none.
 topics:
   sales:
     subscriptions:
@@ -55,29 +42,34 @@ expect:
     sales/paused: {enqueued: 0}
 variants:
   as-designed:
+    about: has only those rules.
     expect:
       entities:
         sales/europe: {enqueued: 40}
         sales/review: {enqueued: 30}
   default-left-in:
+    about: also keeps the rule `$Default` in `review`.
     set:
       topics.sales.subscriptions.review.rules.$Default: {sql: 1=1}
     expect:
       entities:
         sales/review: {enqueued: 120}
   two-rules:
+    about: gives `review` a second rule, for European orders.
     set:
       topics.sales.subscriptions.review.rules.customs: {sql: "region = 'eu'"}
     expect:
       entities:
         sales/review: {enqueued: 60, duplicateRuns: 0}
   action:
+    about: gives that second rule an action, which changes the copy.
     set:
       topics.sales.subscriptions.review.rules.customs: {sql: "region = 'eu'", action: "SET desk = 'customs'"}
     expect:
       entities:
         sales/review: {enqueued: 70, duplicateRuns: 10}
   wrong-case:
+    about: filters on `EU`, but the shop sends `eu`.
     set:
       topics.sales.subscriptions.europe.rules.region: {correlation: {properties: {region: EU}}}
     expect:
@@ -86,5 +78,24 @@ variants:
 focus:
   problem: default-left-in
   fix: as-designed
-  figures: [entities.sales/review.enqueued, entities.sales/europe.enqueued]
+  figures:
+    entities.sales/review.enqueued: Copies in review
+    entities.sales/europe.enqueued: Copies in europe
   event: filter
+  finding: |
+    With only its own filter, the review subscription got
+    {as-designed.entities.sales/review.enqueued} of {as-designed.acknowledged} orders. With the
+    $Default rule still there, it got all {default-left-in.entities.sales/review.enqueued}.
+
+    Two rules gave it {two-rules.entities.sales/review.enqueued} copies. With an action,
+    {action.entities.sales/review.duplicateRuns} orders came twice:
+    {action.entities.sales/review.enqueued} copies.
+
+    With the wrong letter case, europe got {wrong-case.entities.sales/europe.enqueued} orders, and
+    there was no error.
+  why: |
+    A new subscription has `$Default`, a true filter: delete it when you add your own rule. Rules
+    combine with OR, and give one copy. But each matching rule that has an action gives a copy of
+    its own. Values are case-sensitive.
+  try: |
+    Try `simulate filter "amount >= 500" --message '{"user": {"amount": 900}}'`.

@@ -1,22 +1,7 @@
-title: A queue turns a spike into a wait
+title: A queue absorbs a spike in load
 about: |
-  A ticket site takes 5 bookings a second, until a concert goes on sale and it
-  takes 50 a second for half a minute. A booking is half a second of work, so
-  the spike needs 25 handlers and the average fewer than 5.
-
-  - **direct** calls six handlers with no queue. Most of the spike is refused.
-  - **average** puts a queue before the same six. Nothing is refused; the spike
-    becomes a backlog that takes some three minutes to clear.
-  - **peak** has 40 handlers. Nobody waits, and the handlers are mostly idle.
-  - **storage-average** and **storage-peak** level the load just as well.
-  - **direct-down** and **queue-down** have 40 handlers, which stop for a
-    minute. Direct calls fail; the queue keeps accepting. That is decoupling.
-
-  Look at the failed sends, the backlog and latency, and how busy the handlers
-  were. A queue suits callers who need no quick answer.
-
-  Try `--variant average --set consumers.worker.concurrency=12` for a middle
-  way.
+  A ticket site gets 5 bookings a second, then 50 a second for half a minute. A handler, the code
+  that processes one booking, needs half a second for each.
 queues:
   bookings: {}
 producers:
@@ -30,22 +15,28 @@ consumers:
   worker: {from: bookings, concurrency: 6, work: 500ms}
 variants:
   direct:
+    about: has no queue. The site calls 6 handlers directly.
     set: {queues: null, producers.site.to: worker, consumers.worker.from: null}
     # Erlang's loss formula: six handlers refuse 77% of the spike's 1,500.
     expect: {sendFailed: ["> 950", "< 1450"], latencyMax: 500ms}
   average:
+    about: puts a Service Bus queue between the site and the 6 handlers.
     # 50 a second arrive and 11 leave, for 30 seconds.
     expect: {sendFailed: 0, peakBacklog: ["> 950", "< 1400"], latencyMax: "> 1m", utilization: "> 60%"}
   peak:
+    about: has the queue and 40 handlers, enough for the spike.
     set: {consumers.worker.concurrency: 40}
     expect: {sendFailed: 0, latencyP99: "< 1s", utilization: "< 15%"}
   storage-average:
+    about: has 6 handlers and a Storage queue, Azure's other kind.
     set: {queues.bookings.service: storage}
     expect: {sendFailed: 0, peakBacklog: ["> 950", "< 1400"], latencyMax: "> 1m", utilization: "> 60%"}
   storage-peak:
+    about: has 40 handlers and a Storage queue.
     set: {queues.bookings.service: storage, consumers.worker.concurrency: 40}
     expect: {sendFailed: 0, latencyP99: "< 2s", utilization: "< 15%"}
   direct-down:
+    about: has no queue, and its 40 handlers stop for a minute.
     set:
       queues: null
       producers.site.to: worker
@@ -55,6 +46,7 @@ variants:
     # A minute of 5 a second.
     expect: {sendFailed: ["> 200", "< 420"]}
   queue-down:
+    about: has a queue, and its 40 handlers stop for a minute.
     set:
       consumers.worker.concurrency: 40
       faults: [{crash: worker, at: 3m, down: 1m}]
@@ -62,5 +54,20 @@ variants:
 focus:
   problem: direct
   fix: average
-  figures: [sendFailed, peakBacklog]
+  figures:
+    sendFailed: Rejected
+    peakBacklog: Most waiting
   event: send-fail
+  finding: |
+    With no queue, {direct.sendFailed} bookings were rejected. With a queue and the same handlers,
+    {average.sendFailed} were rejected: up to {average.peakBacklog} waited in the queue instead, and
+    the slowest took {average.latencyMax}.
+
+    While the handlers were stopped, {direct-down.sendFailed} direct calls failed. With a queue,
+    {queue-down.sendFailed} did.
+  why: |
+    A queue keeps the waiting messages, the backlog, until a handler is free. So you need handlers
+    for the average load, not the peak: this is load leveling. The sender also works while the
+    receiver is stopped: this is decoupling.
+  try: |
+    Try it with `--variant average --set consumers.worker.concurrency=12`.

@@ -1,21 +1,7 @@
-title: Waiting for a message against asking for one
+title: Long polling waits for a message, and polling asks again
 about: |
-  Door alarms arrive at random, about two a minute, for two hours. The queue is
-  nearly always empty, and every call to it is billed, empty or not.
-
-  - **long-poll** is Service Bus: a receive waits at the broker, for up to a
-    minute by default, and returns the moment an alarm arrives.
-  - **poll-1s** is Storage, where Get never waits. Asking every second keeps
-    the delay to half a second, and nearly every call comes back empty.
-  - **poll-30s** saves the calls, and an alarm waits 15 seconds on average.
-  - **functions** is the Azure Functions trigger on Storage. It polls fast
-    after a message, then backs off to once a minute.
-
-  Look at the wait beside the billed operations: polling trades one for the
-  other. Long polling only makes the receive wait. It is peek-lock that keeps a
-  message in the queue.
-
-  Try `--set producers.doors.rate=2/s`: a busy queue has few empty polls.
+  Door alarms arrive about twice a minute for two hours, so the queue is usually empty. Every call
+  to the queue is billed, even one that returns no message.
 until: 2h
 servicebus: {tier: basic}
 queues:
@@ -26,15 +12,23 @@ consumers:
   guard: {from: alarms, work: 100ms}
 variants:
   long-poll:
+    about: >-
+      uses Service Bus. A receive call waits until a message arrives, for up to a minute by default.
+      This is long polling.
     # Three operations for each of about 240 alarms, and a few empty receives.
     expect: {waitMean: "< 50ms", operations: "< 1000"}
   poll-1s:
+    about: uses a Storage queue and asks every second. This is polling.
     set: {queues.alarms.service: storage, consumers.guard.pollInterval: 1s}
     expect: {waitMean: ["> 400ms", "< 650ms"], operations: "> 7000"}
   poll-30s:
+    about: uses a Storage queue and asks every 30 seconds.
     set: {queues.alarms.service: storage, consumers.guard.pollInterval: 30s}
     expect: {waitMean: ["> 12s", "< 18s"], operations: "< 1250"}
   functions:
+    about: >-
+      lets Azure Functions poll the Storage queue. It asks often after a message, then less often,
+      down to once a minute.
     set:
       queues.alarms.service: storage
       producers.doors.encoding: base64
@@ -43,5 +37,18 @@ variants:
 focus:
   problem: poll-30s
   fix: long-poll
-  figures: [waitMean, operations]
+  figures:
+    waitMean: Average wait
+    operations: Billed operations
   event: deliver
+  finding: |
+    With long polling an alarm waited {long-poll.waitMean} on average. With slow polling
+    ({poll-30s}) it waited {poll-30s.waitMean}.
+
+    Fast polling ({poll-1s}) needed {poll-1s.operations} billed operations, and long polling needed
+    only {long-poll.operations}.
+  why: |
+    A Storage queue answers at once, even when it is empty, so you must choose between a long wait
+    and many calls. Service Bus keeps the call open, and answers as soon as a message arrives.
+  try: |
+    Try it with `--set producers.doors.rate=2/s`. When a queue is busy, few polls are empty.

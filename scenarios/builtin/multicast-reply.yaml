@@ -1,21 +1,7 @@
-title: One question, many answers
+title: "Multicast request/reply: one request gets many replies"
 about: |
-  A shop asks three carriers what they would charge for each of 100 parcels.
-  Each answers to the queue named in `ReplyTo`, with the request's `MessageId` as
-  its `CorrelationId`.
-
-  - **queue** sends the question to a queue. The carriers compete for it, and the
-    shop gets one quote a parcel.
-  - **topic** gives each carrier a subscription, and the shop gets three.
-  - **filtered** lets the bicycle courier subscribe to light parcels only.
-  - **one-late** has the freight carrier offline for two minutes. Its quotes
-    still come, long after they were wanted.
-
-  Look at the replies and the round trip. Nothing tells the asker how many
-  answers to expect, so it needs a deadline of its own.
-
-  Try `--variant one-late --set producers.shop.timeToLive=10s`: stale questions
-  expire instead of being answered.
+  A shop asks three carriers for a price for each of 100 parcels. A carrier sends its reply to the
+  queue that the request names in `ReplyTo`.
 queues:
   quotes: {}
 topics:
@@ -36,6 +22,7 @@ consumers:
 expect: {misroutedReplies: 0, lost: 0, pending: 0}
 variants:
   queue:
+    about: sends the requests to a queue that all three carriers share.
     set:
       topics: null
       queues.parcels: {}
@@ -44,17 +31,34 @@ variants:
       consumers.freight.from: parcels
     expect: {replies: 100}
   topic:
+    about: sends them to a topic, with a subscription for each carrier.
     # The mean work is 300 ms, and there are four one-way trips of 10 ms.
     expect: {replies: 300, roundTripMean: ["> 339ms", "< 341ms"]}
   filtered:
+    about: also has a filter, so the bicycle carrier gets only light parcels.
     set:
       topics.parcels.subscriptions.bicycle.rules: {light: {sql: kilos <= 5}}
     expect: {replies: 250}
   one-late:
+    about: has the topic, but one carrier starts two minutes late.
     set: {consumers.freight.start: 2m}
     expect: {replies: 300, roundTripP99: "> 100s"}
 focus:
   problem: queue
   fix: topic
-  figures: [replies, roundTripMean]
+  figures:
+    replies: Replies
+    roundTripMean: Average time to reply
   event: reply
+  finding: |
+    Through a topic, the requests got {topic.replies} replies: one from every carrier for each
+    parcel. Through a queue they got {queue.replies}, because each reached only one carrier.
+
+    The late carrier still replied, but the slowest replies took {one-late.roundTripP99}.
+  why: |
+    Each subscription gets a copy of the request. Each reply has the request's `MessageId` as its
+    `CorrelationId`. The sender is not told how many replies will come, so it needs its own time
+    limit.
+  try: |
+    Try it with `--variant one-late --set producers.shop.timeToLive=10s`. Requests then expire after
+    ten seconds, and get no late reply.

@@ -1,20 +1,9 @@
-title: Many askers share one reply queue
+title: "Multiplexed request/reply: senders share one reply queue"
 about: |
-  Two tills each ask for 200 stock checks and share one reply queue. A till puts
-  its name in `ReplyToSessionId`, and the stock service copies that into the
-  reply's `SessionId`. Only the reply queue needs sessions.
+  Two checkouts each send 200 requests to a stock service, and share one reply queue. Each puts its
+  own name in `ReplyToSessionId`.
 
-  - **no-sessions** ignores the name. The tills compete for the replies, and
-    about half go to the wrong one.
-  - **next-session** turns sessions on, but the tills accept whichever session is
-    free. The first till to start takes both, and gets all of the other's replies.
-  - **named-session** has each till accept its own session by name.
-
-  Look at the misrouted replies. The round trip is as quick as with a queue for
-  each asker (see `request-reply`), and there is one queue to manage.
-
-  Try `--variant named-session --set consumers.till-2-inbox.start=1m`: replies
-  wait in the session until their owner comes.
+  The service copies that name into the reply's `SessionId`.
 queues:
   requests: {}
   replies: {requiresSession: true}
@@ -33,12 +22,15 @@ consumers:
 expect: {completed: 800, lost: 0, pending: 0}
 variants:
   no-sessions:
+    about: has a reply queue without sessions.
     set: {queues.replies.requiresSession: false}
     expect: {misroutedReplies: ["> 150", "< 250"]}
   next-session:
+    about: has sessions, but a checkout accepts any session that is free.
     set: {consumers.till-2-inbox.start: 10s}
     expect: {misroutedReplies: 200}
   named-session:
+    about: has sessions, and each checkout accepts only its own, by name.
     set:
       consumers.till-1-inbox.sessionIds: [till-1]
       consumers.till-2-inbox.sessionIds: [till-2]
@@ -47,5 +39,20 @@ variants:
 focus:
   problem: no-sessions
   fix: named-session
-  figures: [misroutedReplies, replies]
+  figures:
+    misroutedReplies: Replies to the wrong sender
+    replies: All replies
   event: misrouted
+  finding: |
+    Without sessions, {no-sessions.misroutedReplies} replies went to the wrong checkout. When each
+    checkout accepted its own session by name, {named-session.misroutedReplies} of
+    {named-session.replies} did.
+
+    Sessions alone are not enough. With {next-session}, one checkout took both sessions, and got
+    {next-session.misroutedReplies} replies that were for the other.
+  why: |
+    A session's messages go only to the receiver that holds it. So many senders can share one reply
+    queue, if each accepts its own session. The request queue does not need sessions.
+  try: |
+    Try it with `--variant named-session --set consumers.till-2-inbox.start=1m`. Replies wait in the
+    session, and none goes to the wrong checkout.

@@ -1,21 +1,7 @@
-title: Many streams through one queue
+title: Multiplexing sends many ordered streams through one queue
 about: |
-  Twelve lorries each report their position every six seconds, for four minutes,
-  all through one queue. `SessionId` names the lorry, and whoever holds a session
-  gets that lorry's whole stream, in order.
-
-  - **no-sessions** scatters each stream over twelve handlers. When a run is
-    slow, a newer position is overwritten by an older one.
-  - **sessions** has a slot for each lorry, and every stream stays in order.
-  - **eight-slots** is the processor's default. A slot keeps its session until it
-    has been quiet for a minute, which never happens while the lorry drives. Four
-    lorries go unheard until the others have stopped.
-  - **short-idle** has the same eight slots, but gives up a quiet session after a
-    second, so all twelve take turns.
-
-  Look at the messages out of order, and at the slowest ones.
-
-  Try `--variant eight-slots --set consumers.tracker.instances=2`.
+  Twelve trucks each send their position every six seconds, for four minutes, to one queue.
+  `SessionId` names the truck. A few positions are slow to process.
 queues:
   positions: {requiresSession: true}
 producers:
@@ -34,18 +20,38 @@ consumers:
 expect: {completed: 480, lost: 0}
 variants:
   no-sessions:
+    about: has twelve handlers, and no sessions.
     set: {queues.positions.requiresSession: false}
     expect: {outOfOrder: "> 0"}
   sessions:
+    about: holds twelve sessions at once, one for each truck.
     expect: {outOfOrder: 0, latencyMax: "< 30s"}
   eight-slots:
+    about: >-
+      holds eight at once, the processor's default. It releases a session after a minute with no
+      message.
     set: {consumers.tracker.concurrency: 8}
     expect: {outOfOrder: 0, latencyMax: "> 4m"}
   short-idle:
+    about: also holds eight, but releases a session after one second with no message.
     set: {consumers.tracker.concurrency: 8, consumers.tracker.sessionIdleTimeout: 1s}
     expect: {outOfOrder: 0, latencyMax: "< 30s"}
 focus:
   problem: no-sessions
   fix: sessions
-  figures: [outOfOrder, latencyMax]
+  figures:
+    outOfOrder: Positions out of order
+    latencyMax: Latency, worst
   event: out-of-order
+  finding: |
+    Without sessions, {no-sessions.outOfOrder} positions finished after a newer one of the same
+    truck. With a session for each truck, {sessions.outOfOrder} did.
+
+    With too few sessions at once ({eight-slots}), a position took up to {eight-slots.latencyMax}.
+    Releasing idle sessions sooner reduced that to {short-idle.latencyMax}.
+  why: |
+    The receiver that holds a session gets all its messages, in order. It keeps the session while
+    messages continue to arrive, so other sessions must wait if it cannot hold them all.
+  try: |
+    Try it with `--variant eight-slots --set consumers.tracker.instances=2`. Two processes hold
+    sixteen sessions.

@@ -1,25 +1,7 @@
-title: The broker never reads the body
+title: Filters read properties, never the body
 about: |
-  Partners send 100 invoices as JSON, XML, Avro or plain text. To Service Bus a
-  body is only bytes; `ContentType` tells the receiver how to read them. Every
-  invoice has a total in its body, and one in five is over 1,000.
-
-  - **content-type** routes on that property: a JSON reader gets its 25, and
-    another reader the rest.
-  - **body-filter** wants the large invoices, with the rule `total > 1000`. Rules
-    cannot see the body, so nothing matches. The sends succeed and all 100 are
-    discarded.
-  - **property** copies the total into a user property, and the rule finds its 20.
-  - **storage-plain** sends text to a Storage queue, as the current SDK does by
-    default. The Functions trigger expects Base64, so all 100 go to the poison
-    queue and the function never runs.
-  - **storage-base64** encodes them. A Storage message is text with no
-    properties, so binary formats such as Avro need this anyway.
-
-  Look at what matched no rule, what was dead-lettered and what was completed.
-
-  Try `--variant storage-base64 --set producers.partners.size=50KB`: Base64
-  leaves room for 48 KB.
+  Partners send 100 invoices as JSON, XML, Avro or text. Each has a total in its body (the payload).
+  An approver wants the 20 with a total over 1,000.
 topics:
   invoices:
     subscriptions:
@@ -37,6 +19,8 @@ consumers:
 expect: {acknowledged: 100, pending: 0}
 variants:
   content-type:
+    about: >-
+      routes by `ContentType` instead: JSON to one subscription, and the rest to another.
     set:
       topics.invoices.subscriptions:
         json:
@@ -54,12 +38,17 @@ variants:
         invoices/json: {completed: 25}
         invoices/other: {completed: 75}
   body-filter:
+    about: uses the filter `total > 1000`, with the total only in the body.
     expect: {unmatched: 100, completed: 0, deadLettered: 0}
   property:
+    about: uses the same filter, and also sends the total as a user property.
     set:
       producers.partners.properties: {total: {cycle: [40, 120, 300, 750, 2500]}}
     expect: {unmatched: 80, completed: 20}
   storage-plain:
+    about: >-
+      sends all the invoices to a Storage queue as plain text, the SDK's default. Azure Functions
+      receives them.
     set:
       topics: null
       queues: {invoices: {service: storage}}
@@ -68,6 +57,7 @@ variants:
       consumers.approver.host: functions
     expect: {runs: 0, deadLettered: 100}
   storage-base64:
+    about: does the same, but encodes them as Base64.
     set:
       topics: null
       queues: {invoices: {service: storage}}
@@ -79,5 +69,22 @@ variants:
 focus:
   problem: body-filter
   fix: property
-  figures: [completed, unmatched, deadLettered]
+  figures:
+    completed: Invoices received
+    unmatched: Matched no rule
+    deadLettered: In poison queue
   event: unmatched
+  finding: |
+    With the total only in the body, the filter matched {body-filter.completed} of
+    {body-filter.acknowledged} invoices. With the total in a user property, it matched the
+    {property.completed} large ones.
+
+    Functions expects Base64, so it moved all {storage-plain.deadLettered} plain-text invoices to
+    the poison queue.
+  why: |
+    To Service Bus, a body is only bytes. `ContentType` tells the receiver how to read them. A
+    message that matches no rule is discarded, and its send still succeeds. A Storage message is
+    text, and has no user properties.
+  try: |
+    Try it with `--variant storage-base64 --set producers.partners.size=50KB`. With Base64, only 48
+    KB fits.

@@ -1,24 +1,7 @@
-title: Saving progress in the message
+title: A worker can save its progress in a Storage message
 about: |
-  A film takes ten minutes to render. Seven and a half minutes in, the process
-  that has it is killed, and a second machine takes over when it can get the
-  message.
-
-  - **storage** extends its visibility timeout every minute but records nothing.
-    The second machine starts from the beginning.
-  - **storage-progress** uses the same Update Message call to write its progress
-    into the message text. The second machine resumes at minute seven.
-  - **service-bus** renews its lock, but a message's body cannot be changed, so
-    it starts again too.
-  - **session-state** is Service Bus's way: progress goes in the session's state.
-    It is also the first to go on, because a killed process frees its session at
-    once. A message's lock or visibility timeout has to run out.
-
-  Look at the work redone, and at when the last run ended. Each Update returns a
-  new pop receipt, and only the newest can delete the message.
-
-  Try `--variant storage-progress --set consumers.farm.checkpointEvery=10s`:
-  less is redone, for more calls.
+  A film takes ten minutes to render. After seven and a half minutes the worker crashes. A second
+  worker continues when it can receive the message.
 queues:
   renders: {service: storage}
 producers:
@@ -30,19 +13,23 @@ faults:
 expect: {runs: 2, completed: 1, lockLost: 0}
 variants:
   storage:
+    about: extends the visibility timeout every minute, but saves nothing.
     set: {consumers.farm.visibilityTimeout: 2m, consumers.farm.renewEvery: 1m}
     # The last Update, at minute 7, hides it until minute 9.
     expect: {workRedone: ["> 449s", "<= 450s"], lastRunEnd: [">= 19m", "< 19m2s"]}
   storage-progress:
+    about: also writes its progress into the message, in the same Update Message call.
     set: {consumers.farm.visibilityTimeout: 2m, consumers.farm.checkpointEvery: 1m}
     expect: {workRedone: ["> 29s", "<= 30s"], lastRunEnd: [">= 12m", "< 12m2s"]}
   service-bus:
+    about: renews its lock, but cannot change the message.
     set:
       queues.renders: {lockDuration: 2m}
       consumers.farm.maxAutoLockRenewalDuration: 15m
     # Renewed every 110 s: the last lock runs from 7m20s to 9m20s.
     expect: {workRedone: ["> 449s", "<= 450s"], lastRunEnd: ["> 19m19s", "< 19m22s"]}
   session-state:
+    about: saves its progress in Service Bus session state.
     set:
       queues.renders: {lockDuration: 2m, requiresSession: true}
       consumers.farm.maxAutoLockRenewalDuration: 15m
@@ -53,5 +40,20 @@ variants:
 focus:
   problem: storage
   fix: storage-progress
-  figures: [workRedone, lastRunEnd]
+  figures:
+    workRedone: Work repeated
+    lastRunEnd: Finished after
   event: crash
+  finding: |
+    With no saved progress, the second worker repeated {storage.workRedone} of work. With progress
+    saved in the message, it repeated only {storage-progress.workRedone}.
+
+    Service Bus cannot change a message, so it repeated {service-bus.workRedone}. With session state
+    it repeated {session-state.workRedone}.
+  why: |
+    Update Message can change a Storage message's text. It returns a new pop receipt, and only the
+    newest receipt can delete the message. Session state finishes first because a crash releases a
+    session at once, but a message's lock or visibility timeout must expire.
+  try: |
+    Try it with `--variant storage-progress --set consumers.farm.checkpointEvery=10s`. Saving more
+    often repeats less work, but needs more calls.

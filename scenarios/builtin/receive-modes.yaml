@@ -1,21 +1,7 @@
-title: A crash loses work or repeats it
+title: After a crash, a message is lost or delivered again
 about: |
-  A shop sends 20 orders a second for five minutes. Its worker crashes four
-  times, each time with orders half done, and is back five seconds later.
-
-  - **receive-and-delete** removes an order as Service Bus hands it out. What
-    the worker held is gone, and nobody is told: at most once.
-  - **peek-lock** keeps the order, locked, until the worker completes it. After
-    a crash the lock runs out and the work is done again: at least once.
-  - **storage** does the same with a visibility timeout: Get hides the order,
-    and only Delete removes it.
-
-  Look at what was lost, then at what ran again and the slowest order. Safety
-  has a price: an interrupted order waits out its 30 seconds, and the handler
-  must be safe to run twice.
-
-  Try `--variant peek-lock --set queues.orders.lockDuration=5m`: a long lock
-  makes recovery slow.
+  A shop sends 20 orders a second for five minutes. The worker that processes them crashes four
+  times, and restarts five seconds after each crash.
 queues:
   orders: {lockDuration: 30s}
 producers:
@@ -30,12 +16,17 @@ faults:
 expect: {sendFailed: 0, pending: 0}
 variants:
   receive-and-delete:
+    about: uses Service Bus, which deletes each order as it delivers it.
     set: {consumers.worker.mode: receive-and-delete}
     # Four crashes, each with at most ten orders in hand.
     expect: {lost: ["> 0", "<= 40"], reruns: 0, duplicateRuns: 0, latencyMax: "< 30s"}
   peek-lock:
+    about: uses Service Bus, which locks each order and keeps it until the worker completes it.
     expect: {lost: 0, reruns: ["> 0", "<= 40"], workRedone: "> 0", latencyMax: "> 30s"}
   storage:
+    about: >-
+      uses a Storage queue, which hides each order for 30 seconds (the visibility timeout) and keeps
+      it until the worker deletes it.
     set:
       queues.orders: {service: storage}
       consumers.worker.visibilityTimeout: 30s
@@ -43,5 +34,22 @@ variants:
 focus:
   problem: receive-and-delete
   fix: peek-lock
-  figures: [lost, reruns, latencyMax]
+  figures:
+    lost: Orders lost
+    reruns: Processed again
+    latencyMax: Latency, worst
   event: lose
+  finding: |
+    Receive-and-delete lost {receive-and-delete.lost} orders in the crashes, and peek-lock lost
+    {peek-lock.lost}.
+
+    Peek-lock delivered {peek-lock.reruns} orders again, after their locks of
+    {peek-lock.entities.orders.lockDuration} expired.
+
+    The Storage queue also lost {storage.lost}, and delivered {storage.reruns} again.
+  why: |
+    Receive-and-delete is at-most-once delivery. Peek-lock and Storage queues are at-least-once: an
+    order can be late (latency is the time from sent to processed), and your code must be safe to
+    run twice.
+  try: |
+    Try it with `--variant peek-lock --set queues.orders.lockDuration=5m`.

@@ -1,20 +1,7 @@
-title: Asking a question through a queue
+title: Simple request/reply needs a reply queue for each sender
 about: |
-  A website and a phone app each ask a pricing service for 200 quotes. A request
-  names a queue in `ReplyTo`. The service answers there, and copies the request's
-  `MessageId` into the reply's `CorrelationId`, so the asker can match the two.
-
-  - **own-queues** gives each asker a reply queue. Every reply finds its way.
-  - **shared-queue** has both read one. They compete, and about half the replies
-    reach the wrong asker: the broker does not route on `CorrelationId`.
-  - **storage** has a queue for each, with the address and the id in the body.
-    It works, but both legs wait for a poll.
-
-  Look at the misrouted replies and the round trip. To share one reply queue
-  safely, see `multiplexed-reply`.
-
-  Try `--variant storage --set consumers.pricing.pollInterval=100ms`, and watch
-  the billed operations.
+  A website and a phone app each send 200 requests to a pricing service. A request names a queue in
+  `ReplyTo`, and the service sends its reply there.
 queues:
   requests: {}
   web-replies: {}
@@ -34,9 +21,11 @@ consumers:
 expect: {lost: 0, pending: 0, completed: 800}
 variants:
   own-queues:
+    about: gives each sender its own reply queue.
     # Four one-way trips of 10 ms, and the work.
     expect: {replies: 400, misroutedReplies: 0, roundTripMean: [">= 140ms", "< 160ms"]}
   shared-queue:
+    about: has both senders receive from one reply queue.
     set:
       queues: {requests: {}, replies: {}}
       producers.web.replyTo: replies
@@ -45,6 +34,7 @@ variants:
       consumers.app-inbox.from: replies
     expect: {misroutedReplies: ["> 150", "< 250"]}
   storage:
+    about: gives each sender its own Storage queue. The reply address and the id are in the body.
     set:
       queues.requests.service: storage
       queues.web-replies.service: storage
@@ -53,5 +43,20 @@ variants:
 focus:
   problem: shared-queue
   fix: own-queues
-  figures: [misroutedReplies, roundTripMean]
+  figures:
+    misroutedReplies: Replies to the wrong sender
+    roundTripMean: Average time to reply
   event: misrouted
+  finding: |
+    With one shared reply queue, {shared-queue.misroutedReplies} replies went to the wrong sender.
+    With a queue for each sender, {own-queues.misroutedReplies} of {own-queues.replies} did.
+
+    Storage queues also work, but they must be polled: a reply took {storage.roundTripMean} on
+    average, and {own-queues.roundTripMean} on Service Bus.
+  why: |
+    The service copies the request's `MessageId` into the reply's `CorrelationId`, so the sender can
+    match the two. A queue does not route by `CorrelationId`: its receivers compete. To share a
+    reply queue, see `multiplexed-reply`.
+  try: |
+    Try it with `--variant storage --set consumers.pricing.pollInterval=100ms --full`. Faster
+    polling adds billed operations.

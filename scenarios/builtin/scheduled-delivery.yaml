@@ -1,21 +1,7 @@
-title: Send now, deliver later, or think again
+title: A scheduled message arrives later, and can be cancelled
 about: |
-  A shop reminds customers of a full basket an hour after they fill it. Of 100
-  customers, one in four pays within ten minutes and should hear nothing.
-
-  - **scheduled** gives each reminder a scheduled enqueue time. Nobody can
-    receive it before then, and all 100 go out.
-  - **cancelled** keeps the sequence number that scheduling returns, and cancels
-    with it when the customer pays. A `MessageId` cannot be used for this.
-  - **too-late** cancels after 61 minutes, when the reminder has already gone.
-  - **storage** puts each message with an initial visibility timeout, which can
-    be seven days at most and uses up part of its time to live.
-  - **storage-deleted** takes one back with the pop receipt that Put returned.
-
-  Look at the latency, which is the hour, and at what was cancelled.
-
-  Try `--variant scheduled --set consumers.mailer.work=1m`: the time says when a
-  message joins the back of the queue, not when it is handled.
+  A shop schedules a reminder for one hour after a customer fills a basket. Of 100 customers, 25 pay
+  within ten minutes, and should get no reminder.
 queues:
   reminders: {}
 producers:
@@ -30,19 +16,24 @@ consumers:
 expect: {enqueued: 100, pending: 0, waitMean: ">= 1h", latencyMax: "< 1h2s"}
 variants:
   scheduled:
+    about: sets a scheduled enqueue time, and cancels nothing.
     expect: {completed: 100, cancelled: 0}
   cancelled:
+    about: cancels the reminder when the customer pays.
     set:
       producers.baskets.cancel: {when: "customer = 'pays'", after: 10m}
     expect: {completed: 75, cancelled: 25}
   too-late:
+    about: tries to cancel it after 61 minutes.
     set:
       producers.baskets.cancel: {when: "customer = 'pays'", after: 61m}
     expect: {completed: 100, cancelled: 0}
   storage:
+    about: sends to a Storage queue with a visibility timeout of one hour.
     set: {queues.reminders.service: storage}
     expect: {completed: 100, cancelled: 0}
   storage-deleted:
+    about: also deletes the reminder when the customer pays.
     set:
       queues.reminders.service: storage
       producers.baskets.cancel: {when: "customer = 'pays'", after: 10m}
@@ -50,5 +41,21 @@ variants:
 focus:
   problem: scheduled
   fix: cancelled
-  figures: [cancelled, completed, waitMean]
+  figures:
+    cancelled: Cancelled
+    completed: Reminders delivered
+    waitMean: Average wait
   event: cancel
+  finding: |
+    Scheduled reminders waited {scheduled.waitMean}, and all {scheduled.completed} were delivered.
+    With {cancelled}, {cancelled.cancelled} were cancelled in time, so only {cancelled.completed}
+    were delivered.
+
+    After the scheduled time it was too late: {too-late.cancelled} were cancelled.
+  why: |
+    To cancel on Service Bus, use the sequence number that scheduling returns, not the `MessageId`.
+    On Storage, delete with the id and pop receipt (a token) that the send returns. Storage's delay
+    is seven days at most, and is part of the message's time to live.
+  try: |
+    Try it with `--variant scheduled --set consumers.mailer.work=1m`. At its scheduled time a
+    message joins the end of the queue, so it can wait longer.

@@ -1,21 +1,7 @@
-title: A record of every request
+title: A Storage queue can log every request
 about: |
-  An auditor asks who touched the payroll queue. In one minute, 20 payslips were
-  sent and handled, and a retired program with an expired signature tried to send
-  five more.
-
-  - **storage** can tell her nothing: logging is off until someone turns it on.
-  - **storage-logged** has a diagnostic setting, and the service records each
-    request: every Put, Get and Delete, the empty polls and the five refusals.
-  - **service-bus** refuses the five as well, but has no such log of every
-    transaction. Needing one is a reason that Microsoft gives to choose Storage.
-    (Premium has audit logs, not simulated here, which add up sends and receives.)
-
-  Look at the requests logged: nearly half are empty polls. To read them, add
-  `--log requests.jsonl`. On Azure the log is best effort; here nothing is missed.
-
-  Try `--variant storage-logged --set consumers.bank.pollInterval=10s` for a
-  shorter log.
+  An auditor asks who used the payroll queue. In one minute, 20 payslips are sent and processed. An
+  old program, whose access has expired, tries to send 5 more.
 until: 1m
 queues:
   payroll: {service: storage}
@@ -33,12 +19,15 @@ consumers:
 expect: {completed: 20, unauthorized: 5, sendFailed: 5}
 variants:
   storage:
+    about: uses a Storage queue. Logging is off by default.
     expect: {logged: 0}
   storage-logged:
+    about: turns logging on, with a diagnostic setting.
     set: {storage.logging: true}
     # 25 Puts, 20 Gets and 20 Deletes, and a poll in nearly every second.
     expect: {logged: [">= 115", "<= 125"]}
   service-bus:
+    about: uses a Service Bus queue.
     set:
       queues.payroll.service: servicebus
       producers.retired.access: [{sas: [Send], expiresAt: 1s}]
@@ -46,5 +35,19 @@ variants:
 focus:
   problem: storage
   fix: storage-logged
-  figures: [logged, unauthorized]
+  figures:
+    logged: Requests logged
+    unauthorized: Requests rejected
   event: unauthorized
+  finding: |
+    With logging on, Storage logged {storage-logged.logged} requests, including the
+    {storage-logged.unauthorized} that it rejected. With logging off, it logged {storage.logged}.
+
+    Service Bus also rejected {service-bus.unauthorized}, but it has no log of every request.
+  why: |
+    The log has each send, receive and delete, and each poll of an empty queue. Microsoft gives
+    server-side logs as a reason to choose Storage queues. On Azure the log is best effort. (Service
+    Bus Premium has audit logs, not simulated here, which give totals of sends and receives.)
+  try: |
+    Try it with `--variant storage-logged --set consumers.bank.pollInterval=10s` for fewer polls.
+    Add `--log requests.jsonl` to write the log to a file.

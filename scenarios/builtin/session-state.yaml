@@ -1,25 +1,10 @@
-title: A workflow remembers where it was
+title: Session state keeps the progress of a workflow
 about: |
-  Three loan applications each go through four steps, one message a step, in a
-  session of their own. The worker counts the steps that it has done, and rejects
-  a step whose predecessors it does not know of. It crashes during step 3.
+  Three loans each have four steps, one message for each step, in one session for each loan. The
+  worker crashes during step 3.
 
-  - **no-crash** keeps the count in memory, and all seems well.
-  - **memory** restarts knowing nothing. Service Bus delivers steps 3 and 4
-    faithfully, and the worker rejects all six.
-  - **session-state** saves the count in the session, at the broker. Whoever
-    accepts the session next reads it, and carries on from step 3.
-  - **hang** does the same, but the worker hangs and is replaced. Its connection
-    stays open, so the broker keeps its sessions locked for the full minute.
-
-  Look at what was completed and what was dead-lettered, then at when the last
-  run ended. A killed process closes its connection, which frees its sessions at
-  once. To the broker the state is only bytes; it outlives the session's
-  messages until someone clears it. For Storage's counterpart, see
-  `progress-tracking`.
-
-  Try `--variant hang --set queues.applications.lockDuration=30s` for a quicker
-  recovery.
+  The worker counts the steps that it has done. It dead-letters a step if its count says that an
+  earlier step is missing.
 queues:
   applications: {requiresSession: true}
 producers:
@@ -42,20 +27,40 @@ faults:
 expect: {lost: 0, pending: 0, outOfOrder: 0}
 variants:
   no-crash:
+    about: keeps the count in memory, and does not crash.
     set: {faults: null}
     expect: {runs: 12, completed: 12, lastRunEnd: "< 41s"}
   memory:
+    about: keeps the count in memory, and loses it in the crash.
     expect: {runs: 15, completed: 6, deadLettered: 6}
   session-state:
+    about: saves the count in the session state, in Service Bus.
     set: {consumers.underwriter.keepState: session-state}
     # The worker is back at 30 s, and two steps remain.
     expect: {runs: 15, completed: 12, deadLettered: 0, lastRunEnd: ["> 50s", "< 51s"]}
   hang:
+    about: also uses session state, but the worker stops responding, and a new one replaces it.
     set: {consumers.underwriter.keepState: session-state, faults.0.silent: true}
     # The lock ends at 60 s, and two steps remain.
     expect: {runs: 15, completed: 12, deadLettered: 0, lastRunEnd: ["> 80s", "< 81s"]}
 focus:
   problem: memory
   fix: session-state
-  figures: [deadLettered, completed]
+  figures:
+    completed: Steps completed
+    deadLettered: Steps dead-lettered
   event: dead-letter
+  finding: |
+    With session state, the worker continued after the crash and completed all
+    {session-state.completed} steps. With the count in memory, it completed only {memory.completed}
+    and dead-lettered {memory.deadLettered}.
+
+    {hang} also completed {hang.completed}, but only after its session locks expired: it finished at
+    {hang.lastRunEnd}, and {session-state} at {session-state.lastRunEnd}.
+  why: |
+    Service Bus stores a session's state as bytes, until you clear it. The next receiver of the
+    session can read it. A crash closes the connection, which releases the sessions at once. A
+    worker that hangs keeps them locked.
+  try: |
+    Try it with `--variant hang --set queues.applications.lockDuration=30s --full`. With a shorter
+    lock, processing ends sooner.

@@ -1,23 +1,7 @@
-title: Messages expire while nobody reads them
+title: A message expires when its time to live ends
 about: |
-  A meter sends a reading every hour. The billing worker is switched off over
-  the holidays and comes back after ten days, to 240 readings or fewer.
-
-  - **service-bus** keeps them all. On Standard and Premium, messages by default
-    never expire. (Basic keeps them for 14 days at most.)
-  - **ttl-7d** gives the queue a time to live of a week. The first three days'
-    readings are dropped without a trace.
-  - **dead-letter** also sets `deadLetteringOnMessageExpiration`, so they can be
-    found in the dead-letter queue, where nothing expires.
-  - **storage** loses the same 72 with no setting at all: seven days is its
-    default.
-  - **storage-never** sends with a time to live of -1, which means never. Seven
-    days is a default, no longer a limit.
-
-  Look at what expired, and what was dead-lettered instead.
-
-  Try `--set producers.meter.timeToLive=30d`: on Service Bus, the queue's
-  shorter time silently wins.
+  A meter sends a reading every hour. The worker that receives them is stopped for ten days, so 240
+  readings must wait.
 queues:
   readings: {}
 producers:
@@ -27,23 +11,45 @@ consumers:
 expect: {enqueued: 240, pending: 0}
 variants:
   service-bus:
+    about: uses Service Bus Standard with its default settings.
     expect: {completed: 240, expired: 0}
   ttl-7d:
+    about: gives the queue a time to live (TTL) of seven days.
     set: {queues.readings.defaultMessageTimeToLive: 7d}
     expect: {completed: 168, expired: 72, deadLettered: 0}
   dead-letter:
+    about: has that TTL, and sets `deadLetteringOnMessageExpiration`.
     set:
       queues.readings.defaultMessageTimeToLive: 7d
       queues.readings.deadLetteringOnMessageExpiration: true
     expect: {completed: 168, expired: 0, deadLettered: 72}
   storage:
+    about: uses a Storage queue with its default settings.
     set: {queues.readings.service: storage}
     expect: {completed: 168, expired: 72, deadLettered: 0}
   storage-never:
+    about: sends to Storage with a TTL of -1, which means never expire.
     set: {queues.readings.service: storage, producers.meter.timeToLive: never}
     expect: {completed: 240, expired: 0}
 focus:
   problem: ttl-7d
   fix: dead-letter
-  figures: [expired, deadLettered, completed]
+  figures:
+    expired: Expired and deleted
+    deadLettered: Dead-lettered
+    completed: Processed
   event: expire
+  finding: |
+    With a time to live of {ttl-7d.entities.readings.defaultMessageTimeToLive}, {ttl-7d.expired} of
+    {ttl-7d.enqueued} readings expired and were deleted. With dead-lettering on expiration, the
+    {dead-letter.deadLettered} were kept in the dead-letter queue.
+
+    With default settings, Storage deleted {storage.expired} readings, and Service Bus deleted
+    {service-bus.expired}.
+  why: |
+    By default, a message expires after seven days on Storage, after 14 days on Service Bus Basic,
+    and never on Standard and Premium. The sender gets no error. Messages do not expire in a
+    dead-letter queue.
+  try: |
+    Try it with `--set producers.meter.timeToLive=30d`. On Service Bus, the queue's shorter TTL
+    still applies.

@@ -1,22 +1,7 @@
-title: A queue shares messages out, a topic copies them
+title: A topic gives each subscription a copy of a message
 about: |
-  Billing, shipping and email must each hear of all 300 orders.
-
-  - **one-queue** has all three read the same queue. They compete: each order
-    goes to just one of them. That is how to scale one job, not to do three.
-  - **topic** gives each service a subscription, which acts as a queue with its
-    own copy of every order. The shop still sends once.
-  - **email-late** starts the email service two minutes late. Its copies wait in
-    its subscription, and the other two notice nothing.
-  - **storage** has no topics. The shop must know every reader, and send to a
-    queue for each.
-
-  Look at the messages offered beside the runs. A namespace holds queues and
-  topics, and a topic holds subscriptions. Senders use the topic, receivers a
-  subscription, and each copy is billed.
-
-  Try `--variant topic --set consumers.email.instances=3`: readers of one
-  subscription compete, just as on a queue.
+  A shop sends 300 orders. Three services (billing, shipping and email) must each receive every
+  order.
 topics:
   orders:
     subscriptions: {billing: {}, shipping: {}, email: {}}
@@ -29,22 +14,26 @@ consumers:
 expect: {lost: 0, pending: 0, duplicateRuns: 0}
 variants:
   one-queue:
+    about: has all three services receive from the same queue.
     set:
       topics: null
       queues: {orders: {}}
       consumers.billing.from: orders
       consumers.shipping.from: orders
       consumers.email.from: orders
-    expect: {runs: 300, offered: 300}
+    expect: {runs: 300, offered: 300, enqueued: 300}
   topic:
+    about: sends to a topic, with one subscription for each service.
     expect:
       runs: 900
       offered: 300
+      enqueued: 900
       entities:
         orders/billing: {completed: 300}
         orders/shipping: {completed: 300}
         orders/email: {completed: 300}
   email-late:
+    about: has the same topic, but email starts two minutes late.
     set: {consumers.email.start: 2m}
     expect:
       runs: 900
@@ -52,6 +41,7 @@ variants:
         orders/billing: {latencyMax: "< 1s"}
         orders/email: {completed: 300, peakBacklog: 240, latencyMax: "> 2m"}
   storage:
+    about: has no topics, so the shop sends to three Storage queues.
     set:
       topics: null
       queues:
@@ -69,5 +59,23 @@ variants:
 focus:
   problem: one-queue
   fix: topic
-  figures: [enqueued, offered]
+  figures:
+    enqueued: Copies of orders
+    offered: Messages sent
   event: enqueue
+  finding: |
+    The topic made {topic.enqueued} copies of {topic.offered} orders, so each service got all
+    {topic.entities.orders/billing.completed}. One queue kept only {one-queue.enqueued} copies, so
+    each order reached only one service.
+
+    While email was stopped, up to {email-late.entities.orders/email.peakBacklog} copies waited in
+    its subscription.
+
+    With Storage queues, the shop had to send {storage.offered} messages itself.
+  why: |
+    Receivers of one queue are competing consumers: each message goes to one of them. A subscription
+    works like a queue with its own copies. Senders send to the topic, and receivers receive from a
+    subscription. A namespace holds both queues and topics.
+  try: |
+    Try it with `--variant topic --set consumers.email.instances=3`. Receivers of one subscription
+    compete, so there are no more copies.

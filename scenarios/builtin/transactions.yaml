@@ -1,24 +1,7 @@
-title: Complete and send, both or neither
+title: In a transaction, all operations succeed or none does
 about: |
-  For each of 100 orders, billing sends a message to shipping and then completes
-  the order. On every tenth order it crashes between the two.
-
-  - **separate** has sent the message already. The order comes back and is sent
-    again: 110 parcels for 100 orders.
-  - **transaction** commits the send and the completion as one. After a crash
-    neither has happened, so there are 100 parcels; the ten sends that were
-    rolled back count as failed. Because two queues are involved, the client
-    needs `EnableCrossEntityTransactions`.
-  - **detection** gets there another way: the message to shipping reuses the
-    order's `MessageId`, and that queue drops duplicates.
-  - **storage** has neither transactions nor duplicate detection.
-
-  Look at how many messages `shipping` received. Billing runs 110 times in every
-  variant: a transaction covers Service Bus operations only, and would not undo
-  a write to your database.
-
-  Try `--variant detection --set queues.shipping.duplicateDetectionHistoryTimeWindow=20s`:
-  the order returns after its lock of a minute, and by then its id is forgotten.
+  For each of 100 orders, billing sends a message to shipping and then completes the order. On every
+  tenth order, it crashes between the two.
 queues:
   orders: {}
   shipping: {}
@@ -42,10 +25,14 @@ expect:
     orders: {runs: 110, completed: 100}
 variants:
   separate:
+    about: sends and completes in two separate operations.
     expect:
       entities:
-        shipping: {completed: 110}
+        shipping: {enqueued: 110, completed: 110}
   transaction:
+    about: >-
+      does both in one transaction. With two queues, the client needs
+      `EnableCrossEntityTransactions`.
     set:
       consumers.billing.enableCrossEntityTransactions: true
       consumers.billing.handle:
@@ -58,20 +45,40 @@ variants:
           transaction: true
     expect:
       entities:
-        shipping: {completed: 100}
+        shipping: {enqueued: 100, completed: 100}
   detection:
+    about: >-
+      has no transaction. The message to shipping has the order's `MessageId`, and that queue has
+      duplicate detection.
     set: {queues.shipping.requiresDuplicateDetection: true}
     expect:
       duplicatesDropped: 10
       entities:
-        shipping: {completed: 100}
+        shipping: {enqueued: 100, completed: 100}
   storage:
+    about: has no transactions and no duplicate detection.
     set: {queues.orders.service: storage, queues.shipping.service: storage}
     expect:
       entities:
-        shipping: {completed: 110}
+        shipping: {enqueued: 110, completed: 110}
 focus:
   problem: separate
   fix: transaction
-  figures: [entities.shipping.enqueued, entities.orders.completed]
+  figures:
+    entities.shipping.enqueued: Parcels shipped
+    entities.orders.completed: Orders completed
   event: crash
+  finding: |
+    Without a transaction, {separate.entities.orders.completed} orders became
+    {separate.entities.shipping.enqueued} parcels. With a transaction, they became exactly
+    {transaction.entities.shipping.enqueued}.
+
+    Duplicate detection also gave {detection.entities.shipping.enqueued} parcels. Storage has
+    neither, and gave {storage.entities.shipping.enqueued}.
+  why: |
+    After a crash, the order is delivered again, and billing sends again. In a transaction, the
+    first send was rolled back, so shipping gets only one. (Reports count a rolled-back send as
+    failed.) A transaction covers only Service Bus: it does not undo a write to your database.
+  try: |
+    Try it with `--variant detection` and a window that ends before the redelivery:
+    `--set queues.shipping.duplicateDetectionHistoryTimeWindow=20s`.

@@ -1,23 +1,43 @@
 package command
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/queuelab/scenarios"
+	"example.com/queuelab/scenarios/course"
 	"example.com/queuelab/sim/kit/text"
 )
 
+// catalogueIndex finds a built-in scenario as [scenarios.Open] does, or returns -1.
+func catalogueIndex(name string) int {
+	return slices.IndexFunc(scenarios.Catalogue(), func(e scenarios.Entry) bool { return e.Name == strings.ToLower(name) })
+}
+
 // builtInGroup is the catalogue's group for a scenario, or "" if it is not built in.
 func builtInGroup(name string) string {
-	entries := scenarios.Catalogue()
-	if i := slices.IndexFunc(entries, func(e scenarios.Entry) bool { return e.Name == name }); i >= 0 {
-		return entries[i].Group
+	if i := catalogueIndex(name); i >= 0 {
+		return scenarios.Catalogue()[i].Group
 	}
 	return ""
 }
 
-// List lays out the built-in scenarios for a terminal, by group.
+// placeInCourse names a built-in scenario's lesson and what follows it. It is "" for any other scenario.
+func placeInCourse(name string) string {
+	entries, i := scenarios.Catalogue(), catalogueIndex(name)
+	if i < 0 {
+		return ""
+	}
+	lesson := course.ByTopic(entries[i].Name)
+	if i == len(entries)-1 {
+		return lesson.String() + ". Last scenario. Next: quiz learn"
+	}
+	return lesson.String() + ". Next: simulate run " + entries[i+1].Name
+}
+
+// List lays out the built-in scenarios for a terminal, by lesson.
 func List(width int, color bool) string {
 	entries, nameWidth := scenarios.Catalogue(), 0
 	for _, entry := range entries {
@@ -38,5 +58,19 @@ func List(width int, color bool) string {
 			name = ""
 		}
 	}
-	return strings.TrimPrefix(b.String(), "\n") + "\nRun one with: simulate run NAME\n"
+	b.WriteString("\n" + strings.Join(text.Wrap(listNote(entries), width), "\n") + "\n")
+	fmt.Fprintf(&b, "  quiz learn %d\n  simulate run %s\n", course.ByTopic(entries[0].Name).Number, entries[0].Name)
+	return strings.TrimPrefix(b.String(), "\n")
+}
+
+// listNote says how the list fits the course, and why its numbers have gaps.
+func listNote(entries []scenarios.Entry) string {
+	var without []string
+	for _, lesson := range course.Lessons() {
+		if !slices.ContainsFunc(entries, func(e scenarios.Entry) bool { return slices.Contains(lesson.Topics, e.Name) }) {
+			without = append(without, strconv.Itoa(lesson.Number))
+		}
+	}
+	return "Study lesson N with quiz learn N, then run its scenarios with simulate run NAME. Lessons " +
+		text.List(without, "and") + " have no scenario. To start:"
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/queuelab/scenarios"
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/report"
 	"example.com/queuelab/sim/report/story"
@@ -17,9 +18,16 @@ func (s *Selection) Run(ctx context.Context, options study.Options, format repor
 	if err != nil {
 		return nil, err
 	}
-	run := &report.Run{Comparison: comparison, Origin: s.origin("run", nil)}
-	if format == report.HTML || format == report.Markdown {
+	run := &report.Run{Comparison: comparison, Origin: s.origin("run", nil), Closing: placeInCourse(s.request.Name)}
+	for _, o := range s.request.Overrides {
+		if scenarios.ChangesDesign(o) {
+			run.Changes = append(run.Changes, o.Path+"="+o.Value)
+		}
+	}
+	if format != report.JSON && format != report.CSV {
 		run.Settings = s.differences()
+	}
+	if format == report.HTML || format == report.Markdown {
 		run.Stories, err = story.Pick(ctx, s.Variants, s.Variants[0].Seed)
 	}
 	return run, err

@@ -22,7 +22,7 @@ func assumptions(scenarios []*model.Scenario, prices *study.Prices) page.List {
 			}
 		}
 	}
-	texts = append(texts, fmt.Sprintf("Cost is this traffic kept up for a month of %.0f hours, at list prices of %s. "+
+	texts = append(texts, fmt.Sprintf("Cost is this traffic continued for a month of %.0f hours, at list prices of %s. "+
 		"It covers the queue service alone, not the machines that run the handlers.", study.Month.Hours(), prices.Date()))
 	var list page.List
 	for _, assumption := range texts {
@@ -55,17 +55,17 @@ func serviceBusAssumptions(s *model.Scenario) (c assumptionList) {
 		}
 	}
 	producer := func(has func(model.Producer) bool) bool { return slices.ContainsFunc(s.Producers, has) }
-	c.addIf(true, "A call to Service Bus takes "+text.Duration(s.ServiceBus.Latency)+
-		" there and back, every time (servicebus.latency).")
+	c.addIf(true, "The round trip of every call to Service Bus takes "+text.Duration(s.ServiceBus.Latency)+
+		" (servicebus.latency).")
 	c.addIf(true,
-		"Service Bus hands out the available message with the lowest sequence number, to the receiver that has waited longest.")
+		"Service Bus delivers the available message with the lowest sequence number, to the receiver that has waited longest.")
 	c.addIf(sessions, "A receiver that asks for the next session gets the free one with the oldest message.")
 	c.addIf(expiry || producer(func(p model.Producer) bool { return p.Message.TimeToLive > 0 }),
-		"Service Bus removes an expired message when a receive comes across it.")
+		"Service Bus removes an expired message when a receive reaches it.")
 	c.addIf(producer(func(p model.Producer) bool { return p.BatchSize > 1 }),
-		"A batch is stored or refused whole, and billed by the message.")
+		"A batch is stored or rejected whole, and billed by the message.")
 	c.addIf(s.ServiceBus.Tier != model.Premium, "Of the namespace's "+text.Count(model.CreditsPerSecond)+" credits a second, "+
-		"settling, renewing and empty receives use none, and unused credits do not carry over.")
+		"settling, renewing and empty receives use none, and unused credits are not kept for the next second.")
 	c.addIf(s.ServiceBus.Tier == model.Premium, "A Premium messaging unit carries "+text.Size(model.BytesPerMessagingUnit)+
 		" a second in each direction, as in Microsoft's benchmark.")
 	return c
@@ -75,9 +75,9 @@ func storageAssumptions(s *model.Scenario) (c assumptionList) {
 	if !uses(s, model.Storage) {
 		return nil
 	}
-	c.addIf(true, "A call to Storage takes "+text.Duration(s.Storage.Latency)+" there and back, every time (storage.latency).")
+	c.addIf(true, "The round trip of every call to Storage takes "+text.Duration(s.Storage.Latency)+" (storage.latency).")
 	c.addIf(true, "A Storage queue serves messages in the order in which they became visible. Azure promises no order at all.")
-	c.addIf(true, "A Storage queue takes "+text.Count(model.QueueRequestsPerSecond)+" requests a second and refuses the rest.")
+	c.addIf(true, "A Storage queue takes "+text.Count(model.QueueRequestsPerSecond)+" requests a second and rejects the rest.")
 	return c
 }
 
@@ -86,9 +86,9 @@ func faultAssumptions(s *model.Scenario) (c assumptionList) {
 	consumer := func(has func(model.Consumer) bool) bool { return slices.ContainsFunc(s.Consumers, has) }
 	c.addIf(uses(s, model.ServiceBus) && fault(func(f model.Fault) bool { return f.Kind == model.Crash && !f.Silent }),
 		"Service Bus notices at once that a killed process has closed its connection, and frees its sessions. "+
-			"Its message locks stay until they run out.")
+			"Its message locks stay until they expire.")
 	c.addIf(uses(s, model.ServiceBus) && fault(func(f model.Fault) bool { return f.Kind == model.Crash && f.Silent }),
-		"Service Bus does not notice a silent crash: the worker's messages and sessions stay locked until their time runs out.")
+		"Service Bus does not notice a silent crash: the worker's messages and sessions stay locked until the locks expire.")
 	c.addIf(fault(func(f model.Fault) bool { return f.Kind == model.Outage && f.Target == model.Storage.String() }) &&
 		consumer(func(c model.Consumer) bool { return c.Host == model.Functions && c.MaxDequeueCount > 0 }),
 		"Storage answers 503 during an outage. A Functions host that shuts down for it is back after 10 s.")

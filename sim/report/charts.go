@@ -63,7 +63,7 @@ func faultMarks(result *model.Result) (faultMarks []chart.Mark) {
 	return faultMarks
 }
 
-func backlogChart(vs variantList) page.Figure {
+func backlogTimeline(vs variantList) chart.Timeline {
 	timeline := chart.Timeline{End: vs.end().Seconds(), Y: chart.Axis{Title: "Messages waiting", Format: text.Number, Whole: true}}
 	for i, v := range vs {
 		track := chart.Track{Series: chart.Series{Name: v.Scenario.Variant, Style: i}, Marks: faultMarks(v.First)}
@@ -76,7 +76,11 @@ func backlogChart(vs variantList) page.Figure {
 		}
 		timeline.Tracks = append(timeline.Tracks, track)
 	}
-	return page.Figure{Title: "Backlog over time", Chart: timeline,
+	return timeline
+}
+
+func backlogChart(vs variantList) page.Figure {
+	return page.Figure{Title: "Backlog over time", Chart: backlogTimeline(vs),
 		Caption: "The most messages available at once in each step: not locked, hidden, scheduled or deferred." + firstRunNote(vs)}
 }
 
@@ -94,7 +98,7 @@ func throughputChart(vs variantList) page.Figure {
 	timeline := chart.Timeline{End: vs.end().Seconds()}
 	highest := 0.0
 	for i, v := range vs {
-		offered := &chart.Series{Name: "offered", Style: chart.Reference}
+		offered := &chart.Series{Name: "sent", Style: chart.Reference}
 		done := chart.Series{Name: v.Scenario.Variant, Style: i}
 		for points := range slices.Chunk(v.First.Series.Points, int(step/v.First.Series.Step)) {
 			var in, out int64
@@ -157,7 +161,7 @@ func latencyChart(vs variantList) page.Block {
 		return page.Paragraph(page.Plain("No message succeeded or is waiting for a consumer, so there is no latency to show."))
 	}
 	useLogIfWide(&lines)
-	caption := "From the moment a message is offered to the end of its first successful run. Messages that failed are left out."
+	caption := "From the moment a message is sent to the end of its first successful run. Messages that failed are left out."
 	if slices.ContainsFunc(vs, func(v *study.Variant) bool { return v.First.Metrics.Get(model.LatencyMax).AtLeast }) {
 		caption += " Those still waiting at the end count with their age, so the true latency is at least what is shown."
 	}

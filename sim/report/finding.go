@@ -14,7 +14,7 @@ const (
 	// notableGap is the share of the larger figure by which two must differ to be worth a sentence.
 	notableGap = 0.1
 
-	nothingOffered    = "No message was offered."
+	nothingOffered    = "No message was sent."
 	noClearDifference = "There is no clear difference between the variants."
 )
 
@@ -25,13 +25,23 @@ type finder struct {
 }
 
 // finding says what the figures show, the main point first.
-func (r *Run) finding() []string { return finder{r.Variants, r.Prices}.sentences() }
+func (r *Run) finding() []string {
+	if own := r.ownFinding(); own != nil {
+		return own
+	}
+	return finder{r.Variants, r.Prices}.sentences(r.focus().Figures)
+}
 
-func (f finder) sentences() []string {
+func (f finder) sentences(figures []model.FocusFigure) []string {
 	var sentences []string
-	if len(f.variants) == 1 {
+	if figures != nil {
+		sentences = f.focused(figures)
+	}
+	switch {
+	case sentences != nil:
+	case len(f.variants) == 1:
 		sentences = f.summarize()
-	} else {
+	default:
 		sentences = f.compare()
 	}
 	if overload := f.overload(); overload != "" {
@@ -120,9 +130,9 @@ func (f finder) summarize() []string {
 	case len(lesser) > 0:
 		sentences = append(sentences, sentence(text.List(clauses, "and")))
 	case v.Estimate("", model.OutOfOrder).Value > 0:
-		sentences = append(sentences, "Nothing was lost or done twice.")
+		sentences = append(sentences, "Nothing was lost or processed twice.")
 	default:
-		sentences = append(sentences, "Nothing was lost, done twice or finished out of order.")
+		sentences = append(sentences, "Nothing was lost, processed twice or processed out of order.")
 	}
 	if v.Estimate("", model.LatencyP50).Known {
 		sentences = append(sentences, sentence(clause(overall(model.LatencyP50))+" and p99 "+figure(model.LatencyP99)))

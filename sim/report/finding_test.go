@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"example.com/queuelab/scenarios"
+	"example.com/queuelab/sim/model"
 )
 
 var (
@@ -19,7 +20,7 @@ var (
 
 // TestFindings runs the files in testdata/findings. Each case is
 //
-//	finding [scenario=NAME] [figures=(N, ...)]
+//	finding [scenario=NAME [unfocused]] [figures=(N, ...)]
 //	[a scenario's YAML]
 //	----
 //	the finding, a sentence to a line
@@ -31,10 +32,14 @@ func TestFindings(t *testing.T) {
 	datadriven.Walk(t, "testdata/findings", func(t *testing.T, path string) {
 		datadriven.RunTest(t, path, func(t *testing.T, d *datadriven.TestData) string {
 			scenario := d.Input
-			if d.MaybeScanArgs(t, "scenario", &scenario) {
+			if d.MaybeScanArgs(t, "scenario", &scenario) && !d.HasArg("unfocused") {
 				named = append(named, scenario)
 			}
-			finding := documentOf(t, run(t, scenario)).Finding
+			r := run(t, scenario)
+			if d.HasArg("unfocused") {
+				r.Variants[0].Scenario.Focus = model.Focus{}
+			}
+			finding := documentOf(t, r).Finding
 			var want []string
 			d.MaybeScanArgs(t, "figures", &want)
 			rest := figure.FindAllString(strings.ReplaceAll(variantName.ReplaceAllString(finding, ""), ",", ""), -1)

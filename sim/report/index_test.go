@@ -24,7 +24,7 @@ func TestTheIndexGivesEvidenceForEachPoint(t *testing.T) {
 		`\[Order\]\(fifo.md\).*0 with “sessions”`,
 		`\[Loss\]\(receive-modes.md\).*\*Lost: 0\* \|`,
 		`\[Transactions\].*in shipping: 110 with “separate”; 100 with “transaction”.*in shipping: 110\* \|`,
-		`\[Cost when quiet\].*prices of 2024-07-01.* on the basic tier`,
+		`\[Cost at low load\].*prices of 2024-07-01.* on the basic tier`,
 		`\[Spikes\].*With no queue: sends failed: [1-9]`,
 		`\[Queue size\].*Sends failed: 39,280\* \|.*Sends failed: 0\* \|`,
 	} {

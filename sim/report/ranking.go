@@ -149,7 +149,7 @@ func (f finder) describe(r ranking) string {
 	}
 	clause := strings.Join(parts[:len(parts)-1], ", ") + ", and " + parts[len(parts)-1]
 	if between > 0 {
-		clause += "; the other " + countInWords(between) + " lie between"
+		clause += "; the other " + countInWords(between) + " are between these"
 	}
 	if alike != nil {
 		clause += "; between " + text.List(alike, "and") + " there is no clear difference"
@@ -161,10 +161,18 @@ func (f finder) describe(r ranking) string {
 }
 
 // describeAll gives a figure that is about the same with every variant.
-func (r ranking) describeAll() string {
+func (r ranking) describeAll() string { return sentence(r.clause(r.span()) + " with every variant") }
+
+// describeSome gives a figure that only some variants have, and that is about the same with those.
+func (r ranking) describeSome() string {
+	return sentence(r.clause(r.span()) + " with " + listFew(quotedNames(r.variants), "and"))
+}
+
+// span writes the range of the figures.
+func (r ranking) span() string {
 	highest, lowest := r.ends()
 	if r.figure(highest) == r.figure(lowest) {
-		return sentence(r.clause(r.figure(highest)) + " with every variant")
+		return r.figure(highest)
 	}
-	return sentence(r.clause(r.figure(lowest)+" to "+r.figure(highest)) + ", whatever the variant")
+	return r.figure(lowest) + " to " + r.figure(highest)
 }

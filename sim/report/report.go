@@ -49,11 +49,12 @@ func FormatOf(path string) (Format, bool) {
 	return format, err == nil
 }
 
-// Style says how to write a report. Width and Color apply to text alone.
+// Style says how to write a report. Width, Color and Full apply to text alone.
 type Style struct {
 	Format Format
 	Width  int // 0: 80 columns
 	Color  bool
+	Full   bool // every figure, and not only those of a summary
 }
 
 func (s Style) write(w io.Writer, p *page.Page) error {

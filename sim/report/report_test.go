@@ -18,6 +18,7 @@ import (
 	"github.com/yuin/goldmark/renderer/html"
 
 	"example.com/queuelab/scenarios"
+	"example.com/queuelab/sim/kit/doctest"
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/model"
 	"example.com/queuelab/sim/report"
@@ -134,7 +135,9 @@ func TestFiveFormatsHaveTheSameFigures(t *testing.T) {
 	}
 	assert.InDelta(t, -*d.Variants[0].Metrics["lost"], *d.Variants[1].Difference.Metrics["lost"], 1e-9)
 
-	pages := pagesOf(t, r)
+	var full strings.Builder
+	require.NoError(t, r.Write(&full, report.Style{Format: report.Text, Full: true}))
+	pages := append(pagesOf(t, r)[1:], full.String())
 	for _, m := range []model.Metric{model.Offered, model.Lost, model.Reruns, model.LatencyP99, model.Utilization, model.Cost} {
 		var figures []string
 		for _, v := range d.Variants {
@@ -145,7 +148,7 @@ func TestFiveFormatsHaveTheSameFigures(t *testing.T) {
 		}
 	}
 	for _, page := range pages {
-		assert.Regexp(t, `Cost a month [-+$±.\d ]+ (Means[^.]+\. )?Prices of 2024-07-01`, words(page))
+		assert.Regexp(t, `Cost per month [-+$±.\d ]+ (Means[^.]+\. )?Prices of 2024-07-01`, words(page))
 	}
 }
 
@@ -155,8 +158,9 @@ func TestThePageHasItsPartsInOrder(t *testing.T) {
 	for _, page := range []string{written(t, r, report.HTML), rendered(t, written(t, r, report.Markdown))} {
 		rest := words(page)
 		for _, part := range []string{
-			"were lost with", "What differs", "consumers.", "The system", "What became of the messages", "Backlog over time",
-			"Throughput over time", "Latency distribution", "Figures", "Expectations", "Assumptions",
+			"A shop sends", "Receive-and-delete lost", "Orders lost", "What happened to the messages", "Backlog over time",
+			"Throughput over time", "Latency distribution", "Why", "at-most-once", "What to try",
+			"What differs", "consumers.", "The system", "Figures", "Expectations", "Assumptions",
 			"a killed process has closed its connection", "simulate run it", "rate: 20/s",
 		} {
 			var found bool
@@ -256,19 +260,19 @@ consumers: {worker: {from: jobs, handle: [{chance: 1%, then: dead-letter}]}}`)
 }
 
 var rowLabels = map[model.Metric]string{
-	model.Offered: "Offered", model.Acknowledged: "Sends accepted", model.SendFailed: "Sends failed",
+	model.Offered: "Messages sent", model.Acknowledged: "Sends accepted", model.SendFailed: "Sends failed",
 	model.DuplicatesDropped: "Duplicates dropped", model.Unmatched: "Matched no rule", model.Enqueued: "Copies stored",
 	model.Deliveries: "Deliveries", model.Runs: "Handler runs", model.Completed: "Completed",
 	model.DeadLettered: "Dead-lettered", model.Expired: "Expired", model.Lost: "Lost", model.Cancelled: "Cancelled",
-	model.Forwarded: "Forwarded", model.Pending: "Left in the queue", model.DuplicateRuns: "Finished twice",
-	model.OutOfOrder: "Out of order", model.LockLost: "Settled too late", model.Throttled: "Calls throttled",
-	model.Operations: "Billed operations", model.Cost: "Cost a month",
+	model.Forwarded: "Forwarded", model.Pending: "Left in the queue", model.DuplicateRuns: "Duplicate runs",
+	model.OutOfOrder: "Out of order", model.LockLost: "Lock lost errors", model.Throttled: "Calls throttled",
+	model.Operations: "Billed operations", model.Cost: "Cost per month",
 	model.CostPerMillion: "Cost per million messages", model.SendPending: "Still being sent",
-	model.PeakBacklog: "Peak backlog", model.LastRunEnd: "Last run ended at", model.Utilization: "Handlers busy",
+	model.PeakBacklog: "Peak backlog", model.LastRunEnd: "Processing ended at", model.Utilization: "Handlers busy",
 	model.WaitMean: "Wait, mean", model.LatencyMean: "Latency, mean", model.LatencyP50: "Latency, median",
 	model.LatencyP95: "Latency, p95", model.LatencyP99: "Latency, p99", model.LatencyMax: "Latency, worst",
-	model.Calls: "Calls to Azure", model.Unauthorized: "Calls denied", model.Logged: "Requests logged",
-	model.ClaimChecks: "Claim checks", model.WorkRedone: "Work redone", model.Reruns: "Ran again",
+	model.Calls: "Calls to Azure", model.Unauthorized: "Calls unauthorized", model.Logged: "Requests logged",
+	model.ClaimChecks: "Claim checks", model.WorkRedone: "Work repeated", model.Reruns: "Processed again",
 	model.Replies: "Replies", model.MisroutedReplies: "Replies misrouted", model.RoundTripMean: "Round trip, mean",
 	model.RoundTripP99: "Round trip, p99",
 }
@@ -312,16 +316,23 @@ consumers: {worker: {from: jobs, work: 9s}}`)
 func TestABurstIsPricedByTheMillion(t *testing.T) {
 	burst, paced := written(t, run(t, twelveJobs), report.Markdown), written(t, run(t, twelveJobs+"\nuntil: 1m"), report.Markdown)
 	assert.Contains(t, burst, "| Cost per million messages | \\$2.40 |")
-	assert.NotContains(t, burst, "| Cost a month |")
-	assert.Contains(t, paced, "| Cost a month | \\$9.81 |")
+	assert.NotContains(t, burst, "| Cost per month |")
+	assert.Contains(t, paced, "| Cost per month | \\$9.81 |")
 	assert.NotContains(t, paced, "| Cost per million messages |")
 }
 
 func TestAnEmptyRunSaysSo(t *testing.T) {
 	r := run(t, "testdata/empty.yaml")
 	page := written(t, r, report.Markdown)
-	assert.Contains(t, page, "**No message was offered.**")
+	assert.Contains(t, page, "**No message was sent.**")
 	assert.Contains(t, page, "no latency to show")
 	assert.NotContains(t, page, "**Time**")
 	assert.Nil(t, documentOf(t, r).Variants[0].Metrics["latencyP99"])
+}
+
+func TestTheManualGivesEachMetricsLabel(t *testing.T) {
+	manual := doctest.Read(t, "metrics.md")
+	for _, m := range model.AllMetrics() {
+		assert.Regexp(t, "(?m)^\\|[^|]*`"+m.String()+"`[^|]*\\|[^|]* "+m.Label()+"(;| \\|)", manual)
+	}
 }

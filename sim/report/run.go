@@ -17,6 +17,8 @@ type Run struct {
 	*study.Comparison
 	Origin
 	Settings []Setting
+	Changes  []string        // PATH=VALUE for each override of the design
+	Closing  string          // the last line of the text format
 	Stories  []story.Chapter // for Markdown and HTML
 	Index    string          // the address of an index to link back to, if there is one
 }
@@ -35,6 +37,7 @@ type Setting struct {
 }
 
 // Write writes the report. Text is a summary that fits a screen or two; Markdown and HTML have everything.
+// All three give the situation, the finding, the figures, and then why and what to try.
 func (r *Run) Write(w io.Writer, style Style) error {
 	switch style.Format {
 	case JSON:
@@ -42,7 +45,7 @@ func (r *Run) Write(w io.Writer, style Style) error {
 	case CSV:
 		return r.writeCSV(w)
 	case Text:
-		return style.write(w, r.summaryPage())
+		return style.write(w, r.summaryPage(style.Full))
 	}
 	return style.write(w, r.fullPage())
 }
@@ -59,16 +62,26 @@ func (r *Run) lead() page.Lead {
 	return lead
 }
 
-func (r *Run) summaryPage() *page.Page {
+func (r *Run) summaryPage(full bool) *page.Page {
 	vs := variantList(r.Variants)
 	p := &page.Page{Title: r.title()}
-	p.Add(r.lead(), metricTable(vs, summaryRows(vs)), r.footnote(r.methodNote()))
-	if backlog := backlogChart(vs); vs.anyNonZero(overall(model.PeakBacklog)) && vs.end() > 0 {
-		backlog.Caption = ""
-		p.Add(backlog)
+	p.Add(r.situation()...)
+	p.Add(r.lead())
+	short := !full && r.focus().Figures != nil
+	if short {
+		p.Add(page.Captioned{Table: r.shortTable(), Note: r.shortNote()})
+	} else {
+		p.Add(metricTable(vs, summaryRows(vs, full)), r.footnote(r.methodNote()))
+		if backlog := backlogChart(vs); vs.anyNonZero(overall(model.PeakBacklog)) && vs.end() > 0 {
+			backlog.Caption = ""
+			p.Add(backlog)
+		}
 	}
-	p.Add(page.Prose(r.scenario().About))
-	p.Add(expectationSummary(r.Comparison)...)
+	p.Add(page.Prose(r.focus().Why), page.Prose(r.focus().Try))
+	if !short || r.Missed() > 0 {
+		p.Add(expectationSummary(r.Comparison)...)
+	}
+	p.Add(page.Paragraph(page.Plain(r.Closing)))
 	return p
 }
 
@@ -78,14 +91,14 @@ func (r *Run) footnote(note string) page.Note {
 	if vs.lacksCost() {
 		note += " " + burstNote
 	}
-	if vs.hasLowerBound() {
+	if vs.isLowerBound(overall(model.LatencyMax)) {
 		note += " " + lowerBoundNote
 	}
 	return page.Note(note)
 }
 
 const (
-	burstNote      = "A burst has no pace, and so no monthly cost; set until to get one."
+	burstNote      = "All the messages are sent at once, so there is no monthly cost; set until to get one."
 	lowerBoundNote = "\"At least\" marks a time that counts messages still waiting at the end."
 )
 
@@ -95,17 +108,28 @@ func (r *Run) fullPage() *page.Page {
 	if r.Index != "" {
 		p.Back = page.Span{Text: "← All comparisons", Link: r.Index}
 	}
-	p.Add(r.lead(), page.Note(r.methodNote()), page.Prose(r.scenario().About))
+	p.Add(r.situation()...)
+	p.Add(r.lead())
+	if r.focus().Figures != nil {
+		p.Add(r.focusTable())
+	}
+	p.Add(page.Note(r.methodNote()))
+	p.Add(page.Heading("What happened to the messages"), outcomeChart(vs))
+	if vs.end() > 0 {
+		p.Add(page.Heading("Over time"), backlogChart(vs), throughputChart(vs))
+	}
+	p.Add(page.Heading("Latency"), latencyChart(vs))
+	if why := r.focus().Why; why != "" {
+		p.Add(page.Heading("Why"), page.Prose(why))
+	}
+	if try := r.focus().Try; try != "" {
+		p.Add(page.Heading("What to try"), page.Prose(try))
+	}
 	if len(r.Settings) > 0 {
 		p.Add(page.Heading("What differs"), settingsTable(vs, r.Settings))
 	}
 	p.Add(page.Heading("The system"))
 	p.Add(diagrams(vs)...)
-	p.Add(page.Heading("What became of the messages"), outcomeChart(vs))
-	if vs.end() > 0 {
-		p.Add(page.Heading("Over time"), backlogChart(vs), throughputChart(vs))
-	}
-	p.Add(page.Heading("Latency"), latencyChart(vs))
 	p.Add(page.Heading("Figures"), metricTable(vs, allRows(vs)), r.footnote(pricesNote(r.Prices)))
 	if entities := entityRows(vs, allEntityMetrics(), maxEntities); len(entities) > 0 {
 		p.Add(page.Folded{Summary: "By queue and subscription", Blocks: []page.Block{metricTable(vs, entities)}})
@@ -135,11 +159,18 @@ func (r *Run) methodNote() string {
 }
 
 func methodNote(seed uint64, replications int, prices *study.Prices) string {
-	runs := fmt.Sprintf("One run, seed %d; --replications 20 adds intervals.", seed)
-	if replications > 1 {
-		runs = fmt.Sprintf("Means of %s runs from seed %d; ± is the 95%% interval.", text.Count(replications), seed)
+	note := runsNote(seed, replications)
+	if replications == 1 {
+		note += "; --replications 20 adds intervals"
 	}
-	return runs + " " + pricesNote(prices)
+	return note + ". " + pricesNote(prices)
+}
+
+func runsNote(seed uint64, replications int) string {
+	if replications == 1 {
+		return fmt.Sprintf("One run, seed %d", seed)
+	}
+	return fmt.Sprintf("Means of %s runs from seed %d; ± is the 95%% interval", text.Count(replications), seed)
 }
 
 func pricesNote(prices *study.Prices) string { return "Prices of " + prices.Date() + "." }

@@ -50,7 +50,7 @@ func TestASweepNamesItsAnswer(t *testing.T) {
 		"The cheapest setting is tier=basic.")
 	assertFinding(t, sweep(t, twelveJobs, &study.Goal{Metric: model.CostPerMillion}, []string{"servicebus.tier=standard,basic"}),
 		"The cheapest setting is tier=basic. There, costPerMillion is $0.15 (prices of")
-	assertFinding(t, sweep(t, twelveJobs, nil, axis, "cost < $10"), "A burst has no pace, and so no monthly cost")
+	assertFinding(t, sweep(t, twelveJobs, nil, axis, "cost < $10"), "All the messages are sent at once, so there is no monthly cost")
 	assertFinding(t, sweep(t, paced, cheapest, axis), "It is the first of 6 that tie.")
 	assertFinding(t, &report.Sweep{Sweep: sweep(t, twelveJobs, nil, axis).Sweep, Metrics: []model.Metric{model.Lost}},
 		"No messages were lost, whatever the setting.")
@@ -70,11 +70,11 @@ func TestASweepSaysWhatItPassedOver(t *testing.T) {
 	expiring := strings.Replace(twelveJobs, "count: 12", "count: 12, timeToLive: 2500ms", 1)
 	assertFinding(t, sweep(t, expiring, fewest, []string{handlers + "=1..6"}),
 		"The lowest acceptable setting is concurrency=4. There, expired is 0.",
-		"3 settings are passed over for failing more messages: at concurrency=1, 9 messages expired (75% of those offered).",
+		"3 settings are passed over for failing more messages: at concurrency=1, 9 messages expired (75% of those sent).",
 		"No message fails at the answer.")
 	assertFinding(t, sweep(t, expiring, fewest, []string{handlers + "=2,3"}),
-		"The setting concurrency=2 is passed over for failing more messages: 6 messages expired (50% of those offered).",
-		"At the answer, 3 messages expired (25% of those offered).")
+		"The setting concurrency=2 is passed over for failing more messages: 6 messages expired (50% of those sent).",
+		"At the answer, 3 messages expired (25% of those sent).")
 	assertFinding(t, sweep(t, steadyJobs, fewest, []string{handlers + "=1..6"}),
 		"4 settings are passed over for overload: at concurrency=1, the backlog of jobs grew")
 	// A send takes 250ms, so ten a second need three at once.

@@ -101,7 +101,7 @@ func (s sweepFinder) describeClosest() []string {
 		sentences = append(sentences, "The closest setting is overloaded: "+overloadAt(s.Closest)+", so a longer run would do worse.")
 	}
 	if slices.Contains(s.required(), overall(model.Cost)) && s.lacksCost() {
-		sentences = append(sentences, "A burst has no pace, and so no monthly cost; set until, or require costPerMillion.")
+		sentences = append(sentences, "All the messages are sent at once, so there is no monthly cost; set until, or require costPerMillion.")
 	}
 	return sentences
 }
@@ -151,7 +151,7 @@ func failuresAt(p *study.Point) []model.Metric {
 	return failures
 }
 
-// failureClause gives a point's failures: "30 messages expired (3% of those offered)".
+// failureClause gives a point's failures: "30 messages expired (3% of those sent)".
 func failureClause(p *study.Point) string {
 	var clauses []string
 	failed := 0.0
@@ -159,7 +159,7 @@ func failureClause(p *study.Point) string {
 		clauses = append(clauses, overall(m).clause(m.Format(p.Estimate(m).Figure)))
 		failed += p.Estimate(m).Value
 	}
-	return text.List(clauses, "and") + " (" + text.Percent(failed/p.Estimate(model.Offered).Value) + " of those offered)"
+	return text.List(clauses, "and") + " (" + text.Percent(failed/p.Estimate(model.Offered).Value) + " of those sent)"
 }
 
 // figuresAt gives a point's figures for the requirements and the goal.

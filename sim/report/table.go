@@ -71,10 +71,11 @@ func allRows(vs variantList) []section {
 	return rowsWhere(vs, func(m measure) bool { return vs.worthShowing(m) || slices.Contains(expected, m) })
 }
 
-func summaryRows(vs variantList) []section {
+func summaryRows(vs variantList, withDetail bool) []section {
 	expected := vs.expected()
 	sections := rowsWhere(vs, func(m measure) bool {
-		return vs.worthShowing(m) && !slices.Contains(detailMetrics, m.metric) || vs.anyNonZero(m) && slices.Contains(expected, m)
+		wanted := withDetail || !slices.Contains(detailMetrics, m.metric)
+		return wanted && vs.worthShowing(m) || vs.anyNonZero(m) && slices.Contains(expected, m)
 	})
 	for i := range sections {
 		sections[i].title = ""

@@ -15,8 +15,16 @@ func (vs variantList) replications() int {
 	return slices.MaxFunc(vs, func(a, b *study.Variant) int { return a.Replications - b.Replications }).Replications
 }
 
-func (vs variantList) hasLowerBound() bool {
-	return slices.ContainsFunc(vs, func(v *study.Variant) bool { return v.Estimate("", model.LatencyMax).AtLeast })
+// named returns the variant of this name, or nil.
+func (vs variantList) named(name string) *study.Variant {
+	if i := slices.IndexFunc(vs, func(v *study.Variant) bool { return v.Scenario.Variant == name }); i >= 0 {
+		return vs[i]
+	}
+	return nil
+}
+
+func (vs variantList) isLowerBound(m measure) bool {
+	return slices.ContainsFunc(vs, func(v *study.Variant) bool { return m.of(v).AtLeast })
 }
 
 func (vs variantList) end() (end time.Duration) {

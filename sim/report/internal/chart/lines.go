@@ -107,14 +107,22 @@ func (l Lines) plot(title string, height, ticks int) string {
 		fmt.Fprintf(&b, `<line class="grid" x2="100%%" y1="%s" y2="%[1]s"/><text x="-6" y="%[1]s" dy="4" text-anchor="end">%s</text>`,
 			percent(1-y.fraction(t.Value)), escape(t.Label))
 	}
+	labelWidth := 9
+	if l.X.Time {
+		labelWidth = len("59 min 30 s") // A time that is cut short reads as another time.
+	}
+	widest := 0
+	for _, t := range x.ticks {
+		widest = max(widest, text.Width(t.Label))
+	}
 	for i, t := range x.ticks {
 		// A phone has room for every other label when they are many or long.
 		crowded := ""
-		if i%2 == 1 && len(x.ticks)*min(text.Width(x.ticks[len(x.ticks)-1].Label), 9) > 30 {
+		if i%2 == 1 && len(x.ticks)*min(widest, labelWidth) > 30 {
 			crowded = ` class="roomy"`
 		}
 		fmt.Fprintf(&b, `<svg x="%s" y="100%%"><path class="tick" d="M0 0v4"/><text%s y="17" text-anchor="middle">%s</text></svg>`,
-			percent(x.fraction(t.Value)), crowded, escape(shorten(t.Label, 9)))
+			percent(x.fraction(t.Value)), crowded, escape(shorten(t.Label, labelWidth)))
 	}
 	b.WriteString(`<line class="tick" x2="100%" y1="100%" y2="100%"/>`)
 	for _, limit := range l.Limits {

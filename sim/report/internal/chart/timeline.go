@@ -85,7 +85,7 @@ func (t Timeline) Text(width int, color bool) (lines []string) {
 		peaks = max(peaks, text.Width(t.Y.Format(track.peak())))
 	}
 	columns, highest := width-names-peaks-len("   peak "), t.peak()
-	columnOf := func(at float64) int { return min(int(at/t.End*float64(columns)), columns-1) }
+	columnOf := t.columnOf(columns)
 	shared := t.sameMarks()
 	for i, track := range t.Tracks {
 		bars := paint(track.bars(columns, columnOf, highest), track.Style, color)
@@ -105,6 +105,19 @@ func (t Timeline) Text(width int, color bool) (lines []string) {
 		}
 	}
 	return append(lines, text.PadLeft("0", names+3)+text.PadLeft(text.Seconds(t.End), columns-1))
+}
+
+func (t Timeline) columnOf(columns int) func(at float64) int {
+	return func(at float64) int { return min(int(at/t.End*float64(columns)), columns-1) }
+}
+
+// Sparklines draws only each track's bars, all of one length, for the rows of a table.
+func (t Timeline) Sparklines(columns int) (rows []string) {
+	highest := t.peak()
+	for _, track := range t.Tracks {
+		rows = append(rows, strings.ReplaceAll(track.bars(columns, t.columnOf(columns), highest), " ", "·"))
+	}
+	return rows
 }
 
 // bars gives each column the highest value during its time. Only 0 is drawn as a dot.

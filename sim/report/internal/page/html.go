@@ -160,3 +160,8 @@ func (c Cell) element(tag, attributes string) string {
 	attributes += [...]string{Neutral: "", Good: ` class="good"`, Bad: ` class="bad"`, Faint: ` class="faint"`}[c.Tone]
 	return "<" + tag + attributes + ">" + content + "</" + tag + ">"
 }
+
+func (c Captioned) html(b *strings.Builder) {
+	c.Table.html(b)
+	c.Note.html(b)
+}

@@ -131,3 +131,5 @@ func (tb Table) markdown() string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+func (c Captioned) markdown() string { return markdownOf([]Block{c.Table, c.Note}) }

@@ -91,6 +91,27 @@ type Table struct {
 	Words bool
 }
 
+// Transposed turns the rows of a table without groups into its columns.
+func (tb Table) Transposed() Table {
+	turned := Table{Head: []Cell{tb.Head[0]}, Words: tb.Words}
+	for _, head := range tb.Head[1:] {
+		turned.Rows = append(turned.Rows, Row{Cells: []Cell{head}})
+	}
+	for _, row := range tb.Rows {
+		turned.Head = append(turned.Head, row.Cells[0])
+		for i, cell := range row.Cells[1:] {
+			turned.Rows[i].Cells = append(turned.Rows[i].Cells, cell)
+		}
+	}
+	return turned
+}
+
+// Captioned is a table with its note directly below it.
+type Captioned struct {
+	Table Table
+	Note  Note
+}
+
 // Row is a row of a table, or with Group alone a heading over the rows that follow.
 type Row struct {
 	Group string

@@ -11,6 +11,18 @@ import (
 	"example.com/queuelab/sim/kit/text"
 )
 
+// Term is a name with its description, which is plain text or one line of a user's Markdown.
+type Term struct{ Name, Text, Markdown string }
+
+// Terms lists names with their descriptions.
+func Terms(terms []Term) Prose {
+	var b strings.Builder
+	for _, t := range terms {
+		b.WriteString("- " + strong(escapeMarkdown(t.Name)) + " " + escapeMarkdown(t.Text) + t.Markdown + "\n")
+	}
+	return Prose(b.String())
+}
+
 // proseTree writes a user's Markdown again as HTML or Markdown, using only the kinds of node that are harmless.
 type proseTree struct{ text.Tree }
 

@@ -118,3 +118,5 @@ func (f Folded) text(t *terminal) []string {
 func (f Figure) text(t *terminal) []string {
 	return slices.Concat(t.wrap(f.Title, bold), f.Chart.Text(t.width, t.color), t.wrap(f.Caption, faint))
 }
+
+func (c Captioned) text(t *terminal) []string { return append(c.Table.text(t), c.Note.text(t)...) }

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/queuelab/sim/kit/text"
@@ -57,7 +58,11 @@ func (tb Table) fit(width int) []column {
 		c.text = min(max(c.text, text.Width(text.Safe(tb.Head[i].Text))-c.note), width/2-columnGap)
 		columns[i], total = c, total+columnGap+c.width()
 	}
-	shrink(columns, minimums, shrink(columns, unbroken, total-width))
+	excess := shrink(columns, unbroken, total-width)
+	// Words are broken only if that saves the table from being continued.
+	if broken := slices.Clone(columns); shrink(broken, minimums, excess) <= 0 {
+		columns = broken
+	}
 	// The first column has to fit beside any one other, even if its labels must wrap.
 	for _, c := range columns[1:] {
 		columns[0].text = min(columns[0].text, max(width-columnGap-c.width()-columns[0].note, minWidth/2))
