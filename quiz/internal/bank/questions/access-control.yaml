@@ -122,3 +122,45 @@ questions:
       - wrong: Contributor, on the account
         why: Like Owner, it manages the account, and its token gives no access to messages.
         set: {producers.loader.access: [{role: Contributor}]}
+
+  - id: az-rule-for-a-receiver
+    exams: [az-204]
+    rules: [CLI-SB-2, SB-SAS-2]
+    sources: [/azure/service-bus-messaging/service-bus-sas]
+    prompt: |-
+      A partner's worker receives and completes messages from the queue `jobs`. It uses a shared access signature (SAS).
+
+      You need to give the worker only the rights that it requires.
+
+      How should you complete the command?
+    language: bash
+    code: |
+      az servicebus queue authorization-rule create \
+          --resource-group shop --namespace-name northdepot \
+          --queue-name jobs --name partner --rights [[1]]
+    blanks:
+      - - {wrong: Send, why: That allows sending only. The worker could not receive.}
+        - {wrong: Listen Send, why: "That works, but completing a message does not need the Send right."}
+        - {right: Listen, why: This allows receiving and settling messages.}
+        - {wrong: Manage Listen Send, why: "That works, but the worker could also send messages and manage the queue."}
+
+  - id: az-storage-own-identity
+    lesson: storage-queues
+    exams: [az-204]
+    rules: [CLI-SQ-2, SQ-AUTH-5]
+    sources: [/azure/storage/queues/authorize-data-operations-cli]
+    prompt: |-
+      You have run `az login`, and you have the Storage Queue Data Contributor role on a storage account.
+
+      You need to create a queue with your Microsoft Entra identity, and without an account key.
+
+      What should you add to `az storage queue create`?
+    options:
+      - wrong: "`--auth-mode key`"
+        why: The CLI then tries to get the account key and use it. This is also the default.
+      - right: "`--auth-mode login`"
+        why: The CLI then uses the identity that you signed in with, and your role applies.
+      - wrong: "`--sas-token $TOKEN`"
+        why: A shared access signature authorizes the request. Your identity is not used.
+      - wrong: "`--connection-string $CONNECTION`"
+        why: A connection string contains an account key or a shared access signature. Your identity is not used.

@@ -87,3 +87,32 @@ questions:
         why: A destination is an ordinary queue, with any number of senders.
       - wrong: The namespace can be on the Basic tier.
         why: Autoforwarding needs Standard or Premium.
+
+  - id: az-forward-subscription
+    rules: [CLI-SB-4, SB-FWD-1, SB-CFG-10]
+    sources: [/azure/service-bus-messaging/service-bus-auto-forwarding, /cli/azure/servicebus/topic/subscription]
+    prompt: |-
+      A namespace has the topic `sales` and the queue `audit`.
+
+      You need to put a copy of every sale in `audit`, without writing code.
+
+      How should you complete the command?
+    language: bash
+    code: |
+      az servicebus topic subscription create --resource-group shop \
+          --namespace-name northdepot --topic-name sales [[1]]
+    scenario:
+      queues: {audit: {}}
+      topics: {sales: {subscriptions: {copy: {}}}}
+      producers: {shop: {to: sales, count: 3}}
+    goal: {entities: {audit: {pending: 3}}}
+    blanks:
+      - - wrong: --name audit
+          why: A subscription and a queue with the same name are not connected. The copies stay in the subscription.
+          set: {topics.sales.subscriptions: {audit: {}}}
+        - right: --name copy --forward-to audit
+          why: The subscription gets a copy of each sale, and the broker moves the copy to the queue.
+          set: {topics.sales.subscriptions.copy.forwardTo: audit}
+        - wrong: --name copy --forward-dead-lettered-messages-to audit
+          why: That forwards only the messages that are dead-lettered.
+          set: {topics.sales.subscriptions.copy.forwardDeadLetteredMessagesTo: audit}

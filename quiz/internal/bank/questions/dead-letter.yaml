@@ -275,3 +275,56 @@ questions:
           why: That is a number of deliveries, and does not give the cause.
         - right: dead_letter_reason
           why: It holds the broker's reason or the application's own.
+
+  - id: az-two-retries
+    traps: [9]
+    rules: [CLI-SB-4, SB-DC-5]
+    sources: [/cli/azure/servicebus/queue, /azure/service-bus-messaging/service-bus-dead-letter-queues]
+    prompt: |-
+      A worker abandons each message that it cannot handle.
+
+      You need to dead-letter a message after its first delivery and two retries have failed.
+
+      How should you complete the command?
+    language: bash
+    code: |
+      az servicebus queue update --resource-group shop \
+          --namespace-name northdepot --name orders [[1]]
+    scenario:
+      queues: {orders: {}}
+      producers: {shop: {to: orders, count: 1}}
+      consumers: {worker: {from: orders, work: 1s, handle: [{then: fail}]}}
+    goal: {runs: 3, deadLettered: 1}
+    blanks:
+      - - wrong: --max-delivery-count 2
+          why: The limit includes the first delivery, so this allows only one retry.
+          set: {queues.orders.maxDeliveryCount: 2}
+        - wrong: --lock-duration PT3M
+          why: That sets how long a lock lasts. The message would still be delivered ten times.
+          set: {queues.orders.lockDuration: PT3M}
+        - right: --max-delivery-count 3
+          why: The first delivery and two retries are three deliveries.
+          set: {queues.orders.maxDeliveryCount: 3}
+
+  - id: az-count-dead-letters
+    traps: [11]
+    rules: [CLI-SB-6, SB-CFG-13]
+    sources: [/cli/azure/servicebus/queue, /azure/service-bus-messaging/message-counters]
+    prompt: |-
+      A script checks the Service Bus queue `orders` every hour.
+
+      You need to print the number of messages in its dead-letter queue.
+
+      How should you complete the command?
+    language: bash
+    code: |
+      az servicebus queue [[1]] --resource-group shop \
+          --namespace-name northdepot --name orders \
+          --query [[2]]
+    blanks:
+      - - {right: show, why: "It returns the queue's settings and message counts, and changes nothing."}
+        - {wrong: delete, why: That deletes the queue and its messages.}
+        - {wrong: authorization-rule show, why: "That shows one access rule of a queue, and no message counts."}
+      - - {wrong: countDetails.activeMessageCount, why: That counts the messages in the main queue.}
+        - {wrong: maxDeliveryCount, why: That is a setting. It is the number of deliveries that a message may have.}
+        - {right: countDetails.deadLetterMessageCount, why: This counts the messages in the dead-letter queue.}

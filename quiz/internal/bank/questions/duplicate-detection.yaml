@@ -140,3 +140,40 @@ questions:
         why: The time differs on each attempt, so no repeat would be caught.
       - right: The contract's number and its revision
         why: A repeated send has the same value and is dropped. A new revision has a new one and gets through.
+
+  - id: az-detect-for-an-hour
+    traps: [12]
+    rules: [CLI-SB-3, CLI-SB-4, CLI-SB-5, SB-DUP-1, SB-CFG-7]
+    sources: [/azure/service-bus-messaging/duplicate-detection, /cli/azure/servicebus/queue]
+    prompt: |-
+      A device may send an order again, with the same `MessageId`, up to 30 minutes later.
+
+      You need to create a queue that discards the second message.
+
+      How should you complete the command?
+    language: bash
+    code: |
+      az servicebus queue create --resource-group shop \
+          --namespace-name northdepot --name orders [[1]] \
+          --duplicate-detection-history-time-window [[2]]
+    scenario:
+      queues: {orders: {requiresDuplicateDetection: true, duplicateDetectionHistoryTimeWindow: PT1H}}
+      producers: {device: {to: orders, times: [0, 30m], messageId: order-7, sessionId: device-1}}
+    goal: {pending: 1}
+    blanks:
+      - - wrong: --enable-session true
+          why: Sessions keep messages in order. They do not find duplicates.
+          set: {queues.orders: {requiresSession: true}}
+        - right: --enable-duplicate-detection true
+          why: This enables the feature. You can set it only when you create the queue.
+        - wrong: --max-delivery-count 1
+          why: That limits the deliveries of one message. The second send is another message.
+          set: {queues.orders: {maxDeliveryCount: 1}}
+      - - wrong: PT30S
+          why: That is 30 seconds, not 30 minutes.
+          set: {queues.orders.duplicateDetectionHistoryTimeWindow: PT30S}
+        - wrong: PT10M
+          why: Ten minutes is the default. After that time, the broker no longer remembers the ID.
+          set: {queues.orders.duplicateDetectionHistoryTimeWindow: PT10M}
+        - right: PT1H
+          why: The broker remembers each ID for one hour, which is long enough.

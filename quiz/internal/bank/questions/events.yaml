@@ -74,7 +74,7 @@ questions:
         why: It waits 30 seconds for an answer. Slow work belongs behind a queue.
 
   - id: event-grid-filter-pdfs
-    rules: [CH-EG-1]
+    rules: [CH-EG-10]
     sources: [/azure/event-grid/event-filtering]
     prompt: >-
       An Event Grid subscription on a storage account should fire only for new PDF files in the container `inbox`.
@@ -130,3 +130,225 @@ questions:
         why: That would take six consumer groups.
       - wrong: One, with all four partitions
         why: The processors spread the partitions among themselves.
+
+  - id: service-for-telemetry
+    exams: [az-204]
+    traps: [25]
+    rules: [CH-EVT-1, CH-EH-1, CH-EH-3]
+    prompt: |-
+      Vehicles send 200,000 position readings a second. Two teams analyse all of the readings, each at its own speed.
+
+      You need to receive the readings, and let each team read yesterday's readings again.
+
+      Which service should you use?
+    options:
+      - {wrong: Azure Event Grid, why: It delivers separate events to handlers. It does not keep a stream to read again.}
+      - {right: Azure Event Hubs, why: It is designed for large streams. Reading does not remove an event.}
+      - {wrong: Azure Service Bus, why: "A completed message is deleted, so it cannot be read again."}
+      - {wrong: Azure Queue Storage, why: "Each message goes to one worker, which then deletes it."}
+
+  - id: service-for-resource-changes
+    traps: [25]
+    rules: [CH-EVT-1, CH-EG-1, CH-EG-9]
+    prompt: |-
+      Users upload images to Azure Blob Storage. You cannot change the apps that upload them.
+
+      You need to call an HTTPS endpoint soon after each upload, without polling.
+
+      Which service should you use?
+    options:
+      - {right: Azure Event Grid, why: Blob Storage publishes an event for each new blob. Event Grid pushes it to the endpoint.}
+      - {wrong: Azure Event Hubs, why: Its consumers read a stream. It does not call an endpoint.}
+      - {wrong: Azure Service Bus, why: Its receivers ask for messages. It does not call an endpoint.}
+      - {wrong: Azure Queue Storage, why: A worker must poll a Storage queue. It does not call an endpoint.}
+
+  - id: service-for-payments
+    traps: [1, 25]
+    rules: [CH-EVT-1, CH-EG-1, CH-EH-1, CH-PICK-6, CH-PICK-10]
+    prompt: |-
+      A bank's app sends payment instructions to a group of workers.
+
+      You need to handle each account's payments in order. A payment that keeps failing must be dead-lettered automatically.
+
+      Which service should you use?
+    options:
+      - {wrong: Azure Event Grid, why: "It can dead-letter an event, but it does not guarantee the order."}
+      - {wrong: Azure Event Hubs, why: "It keeps the order in a partition, but it has no dead-letter queue."}
+      - {wrong: Azure Queue Storage, why: "It does not guarantee the order, and it has no dead-letter queue."}
+      - {right: Azure Service Bus, why: "Sessions guarantee the order, and every queue has a dead-letter queue."}
+
+  - id: service-for-huge-backlog
+    exams: [az-204]
+    traps: [2, 25]
+    rules: [CH-EVT-1, CH-PICK-1, CH-EH-1, CH-EG-7]
+    sources: [/azure/service-bus-messaging/compare-messaging-services, /azure/service-bus-messaging/service-bus-azure-and-service-bus-queues-compared-contrasted]
+    prompt: |-
+      An app creates 300 GB of small jobs in one night. Workers finish them during the next five days, in any order.
+
+      You need to keep all the jobs in one place. Each job must be removed when a worker has finished it.
+
+      What should you use?
+    options:
+      - {wrong: A Service Bus queue, why: A Service Bus queue holds at most 80 GB.}
+      - {wrong: An event hub, why: "A consumer cannot remove an event. Events are removed by age, whether or not they were handled."}
+      - {right: A Storage queue, why: "It can hold far more than 300 GB, and a worker deletes each job that it finishes."}
+      - {wrong: An Event Grid custom topic, why: It pushes events and keeps them for at most one day. It is not a work queue.}
+
+  - id: message-or-event
+    traps: [25]
+    rules: [CH-EVT-1]
+    prompt: |-
+      An online shop sends four kinds of data.
+
+      You need to choose a service for each kind, so you first classify the data.
+
+      What is each one?
+    pairs:
+      - item: "\"Charge this card.\" The sender expects this to be done."
+        right: A message
+        why: The sender expects a specific action. Use a queue, such as Service Bus.
+      - item: "\"An order was shipped.\" The sender expects nothing."
+        right: A discrete event
+        why: It reports one change, and each subscriber decides what to do. Use Event Grid.
+      - item: Every click on the website, for analysis over time
+        right: A series of events
+        why: The events are useful together, in time order. Use Event Hubs.
+      - item: "\"Print this invoice.\" The sender waits for a reply."
+        right: A message
+        why: The sender and the receiver have agreed what must happen. Use a queue.
+
+  - id: two-reasons-for-event-hubs
+    exams: [az-204]
+    traps: [25]
+    rules: [CH-EH-1, CH-EH-6, CH-PICK-8, CH-PICK-10]
+    sources: [/azure/service-bus-messaging/compare-messaging-services, /azure/event-hubs/event-hubs-features]
+    prompt: |-
+      You design a system that collects data from many applications.
+
+      You need to choose between Event Hubs and Service Bus.
+
+      Which two requirements are reasons to choose Event Hubs?
+    options:
+      - wrong: Each item is locked while one worker handles it.
+        why: That is peek-lock in Service Bus. Event Hubs does not lock an event.
+      - right: A consumer can read last week's items again.
+        why: Event Hubs keeps events for the retention period, even after they are read.
+      - wrong: An item that keeps failing is dead-lettered.
+        why: Service Bus does that. Event Hubs has no dead-letter queue.
+      - right: Millions of items arrive each second.
+        why: Event Hubs is designed for streams of this size.
+      - wrong: An item can be scheduled for a later time.
+        why: Service Bus has scheduled messages. Event Hubs does not.
+
+  - id: notify-unknown-subscribers
+    traps: [15, 25]
+    rules: [CH-EVT-1, CH-EG-1, CH-EG-9, CH-EH-1, CH-PAT-2]
+    prompt: |-
+      Your app announces each new version of a model. Several teams have webhooks, and they run no code that receives messages.
+
+      You need to have Azure call every team's webhook for each announcement.
+
+      Does the proposal meet the goal?
+    proposals:
+      - right: Publish to an Event Grid custom topic. Create an event subscription for each webhook.
+        why: Event Grid pushes each event to every matching event subscription.
+      - wrong: Send to a Service Bus topic. Create a subscription for each team.
+        why: Each team gets a copy, but must receive it. Service Bus does not call a webhook.
+      - wrong: Send to one Storage queue that the teams share.
+        why: A Storage queue must be polled, and each message goes to only one team.
+
+  - id: order-needs-work-and-notice
+    traps: [25]
+    rules: [CH-EVT-1, CH-EG-1, CH-PICK-10]
+    prompt: |-
+      One of several workers must pack each order, when that worker is free. After an order is shipped, Azure must call the
+      webhooks of any number of partners.
+
+      You need to choose a service for each task.
+
+      What should you use?
+    options:
+      - wrong: Event Grid for packing, and a Service Bus queue for the partners
+        why: Event Grid would push each order to a worker that may be busy. A queue does not call webhooks.
+      - right: A Service Bus queue for packing, and Event Grid for the partners
+        why: Packing is work for one worker, so it is a message. "Shipped" is an event for any number of subscribers.
+      - wrong: A Service Bus queue for packing, and a Storage queue for the partners
+        why: The first choice is right, but a Storage queue does not call webhooks.
+      - wrong: Event Hubs for packing, and a Service Bus topic for the partners
+        why: Event Hubs does not give each order to the next free worker. A Service Bus topic does not call webhooks.
+
+  - id: publish-your-own-events
+    rules: [CH-EG-9]
+    sources: [/azure/event-grid/custom-topics]
+    prompt: |-
+      Your app classifies documents. It will publish an event of its own type after each document.
+
+      You need to create the Event Grid resource that the app sends these events to.
+
+      What should you create?
+    options:
+      - {wrong: A system topic, why: "A system topic has the events of an Azure service, such as Blob Storage. Your app cannot publish to it."}
+      - {wrong: An event subscription, why: That selects events from a topic and names their handler. You cannot publish to it.}
+      - {right: A custom topic, why: It has an endpoint to which your own app sends events.}
+      - {wrong: A webhook, why: That is an event handler. It receives events from Event Grid.}
+
+  - id: event-grid-filter-on-data
+    rules: [CH-EG-10]
+    sources: [/azure/event-grid/event-filtering]
+    prompt: |-
+      Each event in an Event Grid custom topic has a number, `confidence`, in its data. All the events have the same type and
+      subject.
+
+      You need to deliver only the events whose confidence is below 0.6.
+
+      What should you add to the event subscription?
+    options:
+      - wrong: An event type filter
+        why: That tests only the type, which is the same for all these events.
+      - wrong: A subject filter
+        why: That tests only how the subject begins or ends.
+      - wrong: A SQL filter on a property
+        why: SQL filters belong to Service Bus subscriptions.
+      - right: An advanced filter
+        why: It can test a field of the data. Use the operator `NumberLessThan` with the key `data.confidence`.
+
+  - id: event-grid-keep-undelivered
+    rules: [CH-EG-4, CH-EG-6, CH-EG-11]
+    sources: [/azure/event-grid/manage-event-delivery, /azure/event-grid/delivery-and-retry]
+    prompt: |-
+      An Event Grid event subscription pushes events to a webhook that is sometimes unavailable.
+
+      You need to stop the retries of an event after two hours, and keep each event that was not delivered.
+
+      Which two actions should you perform?
+    options:
+      - right: Set the event time to live to 120 minutes.
+        why: Event Grid stops when the time to live or the maximum number of attempts is reached.
+      - wrong: Set the maximum delivery attempts to 2.
+        why: That is a number of attempts, not of hours. The second attempt comes after about ten seconds.
+      - wrong: Set the time between retries to two hours.
+        why: You cannot change the retry schedule.
+      - right: Set a blob container as the dead-letter location.
+        why: Dead-lettering is off by default. When it is on, Event Grid writes undelivered events to the container.
+      - wrong: Read the topic's built-in dead-letter queue.
+        why: Service Bus has built-in dead-letter queues. An Event Grid topic has none.
+
+  - id: event-grid-delivers-twice
+    traps: [6]
+    rules: [CH-EG-1, CH-EG-2, CH-EG-3]
+    sources: [/azure/event-grid/delivery-and-retry]
+    prompt: |-
+      A webhook receives events from Event Grid, and adds a database row for each. Sometimes one event creates two rows.
+
+      You need to prevent the duplicate rows, without losing an event.
+
+      What should you do?
+    options:
+      - right: Skip an event whose `id` is already stored.
+        why: Event Grid delivers at least once, so the handler must be idempotent.
+      - wrong: Set the maximum delivery attempts to 1.
+        why: An event would then be lost when its only attempt fails.
+      - wrong: Return status 500 after adding each row.
+        why: That reports a failure, so Event Grid sends the event again.
+      - wrong: Enable duplicate detection on the topic.
+        why: That is a feature of Service Bus. Event Grid does not have it.

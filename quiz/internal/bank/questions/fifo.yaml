@@ -217,3 +217,34 @@ questions:
       - wrong: Turn on prefetch, so that scans are fetched in sequence.
         why: They are handed out in sequence already. It is the parallel handling that reorders them.
         set: {consumers.tracking.prefetchCount: 10}
+
+  - id: az-queue-for-order
+    traps: [1]
+    rules: [CLI-SB-4, CLI-SB-5, SB-SESS-6, SB-ORD-3]
+    sources: [/azure/service-bus-messaging/enable-message-sessions, /cli/azure/servicebus/queue]
+    prompt: |-
+      Senders set `SessionId` to the customer's number. Several handlers will read a new queue.
+
+      You need to guarantee that each customer's messages are handled in order.
+
+      How should you complete the command?
+    language: bash
+    code: |
+      az servicebus queue create --resource-group shop \
+          --namespace-name northdepot --name orders [[1]]
+    scenario:
+      queues: {orders: {}}
+      producers: {shop: {to: orders, count: 6, sessionId: {cycle: [a, b]}}}
+      consumers:
+        worker: {from: orders, concurrency: 2, start: 1s, work: 1s, handle: [{when: "sys.MessageId = 'shop-1'", work: 10s}]}
+    goal: {completed: 6, outOfOrder: 0}
+    blanks:
+      - - right: --enable-session true
+          why: One receiver at a time then holds each session. You can set this only when you create the queue.
+          set: {queues.orders.requiresSession: true}
+        - wrong: --max-delivery-count 1
+          why: No message is delivered twice, but two handlers can still work on one customer's messages at the same time.
+          set: {queues.orders.maxDeliveryCount: 1}
+        - wrong: --lock-duration PT5M
+          why: A lock covers one message. Other handlers receive the next messages.
+          set: {queues.orders.lockDuration: PT5M}

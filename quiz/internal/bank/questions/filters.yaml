@@ -305,3 +305,31 @@ questions:
       - wrong: Add two SQL filters, `region <> 'US'` and `region <> 'CA'`.
         why: One matching rule is enough, and every region passes at least one of these.
         set: {topics.sales.subscriptions.europe.rules: {a: {sql: "region <> 'US'"}, b: {sql: "region <> 'CA'"}}}
+
+  - id: az-rule-for-large-orders
+    traps: [17]
+    rules: [CLI-SB-7, F-CORR-2, SB-TOP-6]
+    sources: [/cli/azure/servicebus/topic/subscription/rule, /azure/service-bus-messaging/topic-filters]
+    prompt: |-
+      The subscription `review` has no rules. Each message has the numeric application property `amount`.
+
+      You need to select the messages whose amount is more than 500.
+
+      What should you add to `az servicebus topic subscription rule create`?
+    scenario:
+      topics: {orders: {subscriptions: {review: {}}}}
+      producers: {shop: {to: orders, count: 4, properties: {amount: {cycle: [20, 500, 501, 900]}}}}
+    goal: {pending: 2}
+    options:
+      - right: '`--filter-sql-expression "amount > 500"`'
+        why: A SQL filter can compare a property with a number. The default filter type is `SqlFilter`.
+        set: {topics.orders.subscriptions.review.rules: {large: {sql: amount > 500}}}
+      - wrong: '`--filter-sql-expression "amount IN (500)"`'
+        why: "`IN` lists exact values. This selects only an amount of 500."
+        set: {topics.orders.subscriptions.review.rules: {large: {sql: amount IN (500)}}}
+      - wrong: '`--filter-type CorrelationFilter --label "amount > 500"`'
+        why: That selects a message whose subject is exactly this text. A correlation filter tests only equality.
+        set: {topics.orders.subscriptions.review.rules: {large: {correlation: {subject: amount > 500}}}}
+      - wrong: "`--filter-type CorrelationFilter --correlation-id 500`"
+        why: That tests the property `CorrelationId`, and not `amount`.
+        set: {topics.orders.subscriptions.review.rules: {large: {correlation: {correlationId: "500"}}}}

@@ -189,3 +189,31 @@ questions:
           why: This keeps the message locked a little longer. It would then be delivered again.
         - wrong: abandon_message
           why: This would have the finished contract analyzed again.
+
+  - id: az-lock-duration
+    rules: [CLI-SB-3, CLI-SB-4, SB-CFG-1, SB-LOCK-8]
+    sources: [/cli/azure/servicebus/queue, /azure/service-bus-messaging/message-transfers-locks-settlement]
+    prompt: |-
+      A worker takes four minutes for each message in the queue `jobs`. It does not renew locks.
+
+      You need to let the worker complete each message on its first delivery.
+
+      Which option should you add to `az servicebus queue update`?
+    scenario:
+      queues: {jobs: {}}
+      producers: {app: {to: jobs, count: 1}}
+      consumers: {worker: {from: jobs, work: 4m, maxAutoLockRenewalDuration: 0}}
+    goal: {runs: 1, completed: 1}
+    options:
+      - wrong: "`--lock-duration PT5S`"
+        why: That is five seconds. In an ISO 8601 duration, `S` after `T` means seconds.
+        set: {queues.jobs.lockDuration: PT5S}
+      - right: "`--lock-duration PT5M`"
+        why: That is five minutes in ISO 8601. It is also the longest lock duration that a queue allows.
+        set: {queues.jobs.lockDuration: PT5M}
+      - wrong: "`--max-delivery-count 1`"
+        why: The default lock expires after one minute. The message would then be dead-lettered.
+        set: {queues.jobs.maxDeliveryCount: 1}
+      - wrong: "`--max-delivery-count 5`"
+        why: The default lock of one minute would expire during each of the five deliveries.
+        set: {queues.jobs.maxDeliveryCount: 5}

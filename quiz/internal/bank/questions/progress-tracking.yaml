@@ -86,3 +86,25 @@ questions:
         why: This is how a worker records progress for whoever takes over.
       - right: The time that it next becomes visible
         why: That becomes the time of the update plus the timeout given, which is how a worker keeps a long job.
+
+  - id: az-remove-one-storage-message
+    traps: [22]
+    rules: [CLI-SQ-1, CLI-SQ-3, SQ-DEL-1, SQ-PEEK-2, SQ-CLR-1]
+    sources: [/cli/azure/storage/message, /rest/api/storageservices/delete-message2]
+    prompt: |-
+      A script reads a Storage queue that holds many messages. A crash of the script must not lose a message.
+
+      You need to handle the next message, and remove only that message.
+
+      Which three steps should the script do, in order?
+    steps:
+      - right: Run `az storage message get`
+        why: This hides the message, and returns its ID and a pop receipt.
+      - right: Do the work that the message asks for
+        why: If the script crashes now, the message becomes visible again.
+      - right: Run `az storage message delete`
+        why: It needs `--id` and `--pop-receipt`, with the values from the first step.
+      - wrong: Run `az storage message peek`
+        why: Peeking returns no pop receipt, so you could not delete the message.
+      - wrong: Run `az storage message clear`
+        why: That deletes every message in the queue.

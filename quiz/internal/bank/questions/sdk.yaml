@@ -285,3 +285,46 @@ questions:
         why: That class stands for a Storage account's queues.
       - wrong: "`ContentType`"
         why: That property has the same name in both libraries.
+
+  - id: az-first-queue-steps
+    exams: [az-204, ai-200]
+    traps: [25]
+    rules: [CLI-SB-1]
+    sources: [/azure/service-bus-messaging/service-bus-quickstart-cli]
+    prompt: |-
+      You have a new Azure subscription with no resources.
+
+      You need to create a Service Bus queue by using the Azure CLI.
+
+      Which three commands should you run, in order?
+    steps:
+      - right: "`az group create`"
+        why: Every Azure resource is in a resource group, so the group comes first.
+      - right: "`az servicebus namespace create`"
+        why: The namespace is the resource that holds the queues.
+      - right: "`az servicebus queue create`"
+        why: This command needs the names of the resource group and the namespace.
+      - wrong: "`az storage account create`"
+        why: A storage account holds Storage queues. Service Bus does not need one.
+      - wrong: "`az storage queue create`"
+        why: That creates a Storage queue, which is a different service.
+
+  - id: az-get-connection-string
+    exams: [az-204, ai-200]
+    rules: [CLI-SB-2, SB-SAS-2]
+    sources: [/azure/service-bus-messaging/service-bus-quickstart-cli]
+    prompt: |-
+      You have created a Service Bus namespace and a queue.
+
+      You need to get a connection string for a test app.
+
+      Which Azure CLI command should you run?
+    options:
+      - wrong: "`az servicebus namespace show`"
+        why: That shows the settings and the address of the namespace, but no key.
+      - wrong: "`az servicebus namespace authorization-rule list`"
+        why: That lists the names and the rights of the rules, but not their keys.
+      - right: "`az servicebus namespace authorization-rule keys list`"
+        why: It shows the keys and connection strings of one rule. A new namespace has the rule `RootManageSharedAccessKey`.
+      - wrong: "`az storage account show-connection-string`"
+        why: That gives the connection string of a storage account, which cannot connect to Service Bus.

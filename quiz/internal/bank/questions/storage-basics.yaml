@@ -105,3 +105,77 @@ questions:
       - - {wrong: "0", why: The service refuses a lifetime of zero.}
         - {wrong: None, why: "That leaves the default, which is seven days."}
         - {right: "-1", why: This value means that the message never expires.}
+
+  - id: az-first-storage-message
+    traps: [25]
+    rules: [CLI-SQ-1, SQ-ACC-1, SQ-QUEUE-2]
+    sources: [/azure/storage/queues/storage-queues-introduction, /cli/azure/storage/message]
+    prompt: |-
+      You have an empty resource group.
+
+      You need to add a test message to a new Storage queue by using the Azure CLI.
+
+      Which three commands should you run, in order?
+    steps:
+      - right: "`az storage account create`"
+        why: A Storage queue belongs to a storage account.
+      - right: "`az storage queue create`"
+        why: The queue must exist before you add a message.
+      - right: "`az storage message put`"
+        why: This adds the text of `--content` to the queue.
+      - wrong: "`az storage container create`"
+        why: A container holds blobs. A queue is not in a container.
+      - wrong: "`az servicebus namespace create`"
+        why: A namespace holds Service Bus queues, not Storage queues.
+
+  - id: az-look-at-storage-messages
+    traps: [22]
+    rules: [CLI-SQ-1, SQ-PEEK-2, SQ-GET-3]
+    sources: [/cli/azure/storage/message, /rest/api/storageservices/peek-messages]
+    prompt: |-
+      Workers are reading the Storage queue `jobs`.
+
+      You need to see the text of the next message, without hiding it from the workers.
+
+      Which Azure CLI command should you run?
+    options:
+      - wrong: "`az storage message get`"
+        why: That receives the message, so it is hidden from the workers for 30 seconds by default.
+      - wrong: "`az storage queue list`"
+        why: That lists the queues of the account. It shows no messages.
+      - wrong: "`az storage queue metadata show`"
+        why: That shows the queue's own names and values. It shows no messages.
+      - right: "`az storage message peek`"
+        why: Peeking returns the message and does not change it.
+
+  - id: az-delay-storage-message
+    lesson: visibility
+    rules: [CLI-SQ-3, SQ-VIS-2, SQ-TTL-1]
+    sources: [/cli/azure/storage/message, /rest/api/storageservices/put-message]
+    prompt: |-
+      A script adds a reminder to the Storage queue `jobs`.
+
+      You need to make sure that no worker receives the reminder for ten minutes.
+
+      How should you complete the command?
+    language: bash
+    code: |
+      az storage message put --account-name northdepot \
+          --queue-name jobs --content "remind" [[1]]
+    scenario:
+      queues: {jobs: {service: storage}}
+      producers: {script: {to: jobs, count: 1}}
+      consumers: {worker: {from: jobs}}
+    goal: {completed: 1, lastRunEnd: ">= 10m"}
+    blanks:
+      - - wrong: --time-to-live 600
+          why: The message is visible immediately, and expires after ten minutes.
+          set: {producers.script.timeToLive: 600s}
+        - wrong: --visibility-timeout 10
+          why: The value is in seconds, so the message is hidden for only ten seconds.
+          set: {producers.script.delay: 10s}
+        - right: --visibility-timeout 600
+          why: When you add a message, the visibility timeout delays it. The value is in seconds.
+          set: {producers.script.delay: 600s}
+        - wrong: --timeout 600
+          why: That limits how long the request may take. The message is visible immediately.

@@ -152,3 +152,42 @@ questions:
       - wrong: It moves to a poison queue.
         why: The service moves nothing. Poison queues are made by consumers.
         if: {deadLettered: 1}
+
+  - id: az-keep-expired-quotes
+    traps: [10]
+    rules: [CLI-SB-4, SB-TTL-2, SB-TTL-3]
+    sources: [/azure/service-bus-messaging/message-expiration, /cli/azure/servicebus/queue]
+    prompt: |-
+      A price is valid for three minutes after it is sent to the queue `prices`.
+
+      You need to stop the delivery of older prices, and keep them for inspection.
+
+      How should you complete the command?
+    language: bash
+    code: |
+      az servicebus queue update --resource-group shop \
+          --namespace-name northdepot --name prices \
+          [[1]] PT3M [[2]]
+    scenario:
+      queues: {prices: {defaultMessageTimeToLive: PT3M, deadLetteringOnMessageExpiration: true}}
+      producers: {shop: {to: prices, count: 1}}
+      consumers: {worker: {from: prices, start: 4m}}
+      until: 1h
+    goal: {runs: 0, deadLettered: 1}
+    blanks:
+      - - right: --default-message-time-to-live
+          why: Each message then expires three minutes after it is sent.
+        - wrong: --lock-duration
+          why: That is how long a receiver holds a message. It does not make a message expire.
+          set: {queues.prices.defaultMessageTimeToLive: null, queues.prices.lockDuration: PT3M}
+        - wrong: --duplicate-detection-history-time-window
+          why: That is how long the broker remembers message IDs. It does not make a message expire.
+          set: {queues.prices.defaultMessageTimeToLive: null}
+      - - wrong: --max-delivery-count 1
+          why: An expired message is not delivered, so this limit does not apply. The message is deleted.
+          set: {queues.prices.deadLetteringOnMessageExpiration: null, queues.prices.maxDeliveryCount: 1}
+        - wrong: --status ReceiveDisabled
+          why: That stops the delivery of all messages. An expired message is still not dead-lettered.
+          set: {queues.prices.deadLetteringOnMessageExpiration: null, queues.prices.status: ReceiveDisabled}
+        - right: --enable-dead-lettering-on-message-expiration true
+          why: An expired message then moves to the dead-letter queue. By default it is deleted.

@@ -207,3 +207,27 @@ questions:
       - wrong: Only a correlation filter on `route` = `International`
         why: Values are compared with their case.
         set: {topics.scans.subscriptions.customs.rules: {abroad: {correlation: {properties: {route: International}}}}}
+
+  - id: az-namespace-for-topic
+    traps: [20]
+    rules: [CLI-SB-1, SB-TIER-2]
+    sources: [/azure/service-bus-messaging/service-bus-tutorial-topics-subscriptions-cli]
+    prompt: |-
+      Three services must each receive every sale. Messages are small, and there are few of them.
+
+      You need to create the namespace and the entity that the shop sends to, at the lowest cost.
+
+      How should you complete the commands?
+    language: bash
+    code: |
+      az servicebus namespace create --resource-group shop \
+          --name northdepot --sku [[1]]
+      az servicebus [[2]] create --resource-group shop \
+          --namespace-name northdepot --name sales
+    blanks:
+      - - {wrong: Basic, why: The Basic tier has no topics.}
+        - {right: Standard, why: This is the lowest tier that has topics.}
+        - {wrong: Premium, why: "It has topics, but it costs more, and nothing here needs it."}
+      - - {wrong: queue, why: A queue gives each message to only one receiver.}
+        - {wrong: topic subscription, why: A subscription belongs to a topic. You cannot send to it directly.}
+        - {right: topic, why: The shop sends to the topic. Each service then gets a subscription with its own copies.}
