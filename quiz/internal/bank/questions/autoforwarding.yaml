@@ -5,18 +5,22 @@ sources: [/azure/service-bus-messaging/service-bus-auto-forwarding]
 questions:
   - id: three-topics-one-inbox
     rules: [SB-FWD-1, SB-FWD-2, SB-CFG-10]
-    prompt: >-
-      A namespace has the topics `orders`, `returns` and `reviews`, each with several subscribers. An audit service must
-      get a copy of everything through a single receiver. You want no relay code. What should you set up?
+    prompt: |-
+      A namespace has the topics `orders`, `returns` and `reviews`, each with several subscriptions.
+
+      You need to give an audit service a copy of every message through one receiver, without writing code that moves
+      messages.
+
+      What should you create?
     options:
-      - wrong: A forwarding address on each topic, pointing to one queue
+      - wrong: Autoforwarding from each topic directly to one queue
         why: Queues and subscriptions can forward. A topic can only be the destination.
       - right: A new subscription on each topic, forwarding to one queue
-        why: Each subscription takes its own copy, and the broker moves the copies to the queue.
+        why: Each subscription gets its own copy, and the broker moves the copies to the queue.
       - wrong: One new subscription that is attached to all three of the topics
         why: A subscription belongs to exactly one topic.
       - wrong: Forwarding on an existing subscription of each topic, to one queue
-        why: Forwarding moves messages. Those subscriptions' own readers would get nothing.
+        why: Forwarding moves messages. The receivers of those subscriptions would get nothing.
 
   - id: chain-of-seven-queues
     rules: [SB-FWD-3, SB-DLQ-8]
@@ -37,23 +41,23 @@ questions:
       consumers: {worker: {from: q7}}
     options:
       - wrong: The send succeeds, and the worker gets the message.
-        why: That would take six hops, and the limit is four.
+        why: The message would be forwarded six times, and the limit is four.
         if: {runs: 1}
       - wrong: The send fails, and the message is stored nowhere.
-        why: The send is over once `q1` has the message. Forwarding comes afterwards.
+        why: The send succeeds when `q1` has stored the message. Forwarding happens afterwards.
         if: {sendFailed: 1}
-      - wrong: The send succeeds, and the message stays active midway.
-        why: A message that runs out of hops is dead-lettered, not left waiting.
+      - wrong: The send succeeds, and the message stays active in a middle queue.
+        why: A message that exceeds the limit is dead-lettered. It does not stay active.
         if: {pending: 1}
       - right: The send succeeds, and the message is dead-lettered.
-        why: A message may make four hops. Past that it is dead-lettered as `MaxTransferHopCountExceeded`.
+        why: A message can be forwarded four times (four hops). After that, it is dead-lettered as `MaxTransferHopCountExceeded`.
         if: {acknowledged: 1, deadLettered: 1, runs: 0}
 
   - id: forward-to-disabled-queue
     rules: [SB-FWD-4, SB-CFG-12]
     prompt: >-
       The queue `branch` forwards to the queue `central`. An operator disables `central` for an hour, and during that
-      time a shop sends ten orders to `branch`. What becomes of them?
+      time a shop sends ten orders to `branch`. What happens to the orders?
     scenario:
       queues: {branch: {forwardTo: central}, central: {status: Disabled}}
       producers: {shop: {to: branch, count: 10}}
@@ -62,14 +66,16 @@ questions:
       - wrong: They are dead-lettered at `central`.
         why: They never reach `central`, which accepts nothing while it is disabled.
         if: {entities: {central: {deadLettered: 10}}}
-      - wrong: They wait in `branch`, and move on later.
-        why: The broker does not hold them back for another try.
+      - wrong: They wait in `branch`, and are forwarded later.
+        why: The broker does not try to forward them again.
         if: {entities: {branch: {pending: 10}}}
       - right: They are dead-lettered at `branch`.
-        why: The source dead-letters what it cannot forward. They stay there until you receive and resend them.
+        why: >-
+          The source queue dead-letters a message that it cannot forward. The orders stay there until you receive them
+          and send them again.
         if: {entities: {branch: {deadLettered: 10}}}
-      - wrong: They are refused, and the shop gets errors.
-        why: The shop sends to `branch`, which is active, so it notices nothing.
+      - wrong: They are rejected, and the shop gets errors.
+        why: The shop sends to `branch`, which is active, so its sends succeed.
         if: {sendFailed: 10}
 
   - id: forwarding-ground-rules
@@ -78,13 +84,13 @@ questions:
     prompt: You set the queue `intake` to forward to the queue `work`. Which two statements are true?
     options:
       - right: Clients can no longer receive from `intake`.
-        why: The broker takes every message from a forwarding source.
+        why: The broker forwards every message, so a queue that forwards cannot have receivers.
       - wrong: A copy of each message stays in `intake`.
         why: Forwarding moves a message. For copies, use a topic.
       - wrong: The two queues can be in different namespaces.
-        why: Forwarding works within one namespace. Between two, you need code that receives and sends.
-      - right: Clients can still send straight to `work`.
-        why: A destination is an ordinary queue, with any number of senders.
+        why: Forwarding works within one namespace. Between two namespaces, you need code that receives and sends.
+      - right: Clients can still send directly to `work`.
+        why: The destination is a normal queue, and can have many senders.
       - wrong: The namespace can be on the Basic tier.
         why: Autoforwarding needs Standard or Premium.
 

@@ -11,8 +11,8 @@ cases:
       - A loader, written in C# with `Azure.Storage.Queues`, adds the jobs to the Storage queue `scans`. A job is 4 KB
         of JSON that includes the blob's address.
       - An Azure function with a queue trigger handles the jobs. Its `host.json` has default settings.
-      - The loader runs far ahead of the function. Up to 100 million jobs may be waiting, some of them for a month.
-      - Jobs may be handled in any order, and handling one twice is harmless. None may be dropped.
+      - The loader is much faster than the function. Up to 100 million jobs may be waiting, some of them for a month.
+      - Jobs may be handled in any order, and it is safe to handle one twice. No job may be lost.
       - The loader signs in with a managed identity, and must have no more rights than it needs.
   - id: contract-review
     title: A contract review service
@@ -20,11 +20,11 @@ cases:
       A law firm's web API accepts contracts of up to 300 MB, and a language model analyzes them.
 
       - The API sends one request for each contract to the queue `contracts`, in a Standard namespace. The queue has
-        no sessions, a lock of one minute and a maximum delivery count of 10.
+        no sessions, a lock duration of one minute and a maximum delivery count of 10.
       - Python workers receive the requests. An analysis takes from 2 to 12 minutes, and a crash must not lose one.
-      - A password-protected file can never be analyzed. Its request must be set aside at once, with an explanation,
-        so that operators can find it and resubmit it later.
-      - The API sends a request again if its send times out. Each analysis is costly, so that must not queue a second
+      - A password-protected file can never be analyzed. Its request must leave the queue immediately, and be kept
+        with an explanation, so that operators can send it again later.
+      - The API sends a request again if its send times out. An analysis is expensive, so this must not cause a second
         one. A client may upload a new revision of a contract at any time, and each revision needs its own analysis.
   - id: parcel-network
     title: A parcel network
@@ -91,90 +91,108 @@ questions:
         why: With both services, several workers can share one queue.
 
   - id: need-to-service
+    lesson: two-services
     rules: [CH-CMP-7, CH-CMP-11, CH-CMP-16, CH-CMP-3, SB-CMP-3]
-    prompt: Match each need to the queue service that can meet it.
+    prompt: |-
+      You need to choose a queue service for each of five requirements.
+
+      Which service can meet each requirement?
     pairs:
-      - item: Send three messages, all or none
+      - item: Send three messages in one transaction
         right: Service Bus only
         why: Storage queues have no transactions.
       - item: Wait on an empty queue without polling
         right: Service Bus only
-        why: A Storage receive returns at once, even with nothing to return.
-      - item: Rewrite the body of a queued message
+        why: A receive from an empty Storage queue returns immediately, with no messages.
+      - item: Update the body of a message in the queue
         right: Storage queues only
-        why: Update Message replaces the text in place.
+        why: The Update Message operation replaces the text.
       - item: Keep 500 GB in one queue
         right: Storage queues only
-        why: A Service Bus queue stops at 80 GB.
-      - item: Look at a message without taking it
+        why: A Service Bus queue holds at most 80 GB.
+      - item: Read a message without receiving it
         right: Either service
         why: Both can peek.
 
   - id: cheapest-tier-for-topics
+    lesson: topics
     exams: [az-204, ai-200]
     traps: [20]
     rules: [SB-TIER-2, SB-TIER-4]
     sources: [/azure/service-bus-messaging/service-bus-premium-messaging, /azure/service-bus-messaging/service-bus-quotas]
-    prompt: >-
-      Three services must each get every message, and one of them needs sessions. Messages are 20 KB, traffic is
-      light, and a public endpoint is acceptable. Which is the cheapest choice that has these features built in?
+    prompt: |-
+      Three services must each get every message, and one of them needs sessions. Messages are 20 KB, and there are few of
+      them. A public endpoint is acceptable.
+
+      You need to meet these requirements at the lowest cost.
+
+      What should you use?
     options:
       - wrong: Service Bus Basic
         why: Basic has queues only, and no sessions.
       - wrong: Service Bus Premium
-        why: It has the features, but you would pay for dedicated capacity that nothing here calls for.
+        why: It has the features, but you would pay for dedicated capacity that you do not need.
       - wrong: Azure Queue Storage
         why: It has neither publish/subscribe nor sessions.
       - right: Service Bus Standard
         why: It is the lowest tier with topics and sessions.
 
   - id: lowest-tier-for-feature
+    lesson: access-and-disasters
     exams: [az-204, ai-200]
     traps: [20]
     rules: [SB-TIER-1, SB-TIER-2, SB-TIER-3, SB-TIER-4]
     sources: [/azure/service-bus-messaging/service-bus-premium-messaging, /azure/service-bus-messaging/service-bus-quotas]
-    prompt: Match each need to the lowest Service Bus tier that meets it.
+    prompt: |-
+      You need to choose the lowest Service Bus tier for each of five requirements.
+
+      Which tier should you use for each?
     pairs:
       - item: Scheduled messages on a queue
         right: Basic
         why: Every tier can schedule.
       - item: Duplicate detection
         right: Standard
-        why: Basic lacks it, along with topics, sessions, transactions and autoforwarding.
+        why: Basic does not have it. Basic also has no topics, sessions, transactions or autoforwarding.
       - item: Autoforwarding
         right: Standard
         why: Basic cannot forward.
       - item: A message of 5 MB
         right: Premium
-        why: Basic and Standard stop at 256 KB.
+        why: Basic and Standard allow at most 256 KB.
       - item: A private endpoint
         right: Premium
         why: Virtual network integration is a Premium feature.
 
   - id: resent-orders-service
+    lesson: once
     traps: [20]
     rules: [CH-PICK-7, SB-TIER-2, SQ-PUT-3]
-    prompt: >-
-      Tills on poor connections sometimes send an order twice, with the same order number. The queue itself must drop
-      the second copy. Does the proposal meet the goal?
+    prompt: |-
+      Shop terminals with poor network connections sometimes send an order twice, with the same order number.
+
+      You need to make the queue discard the second copy.
+
+      Does the proposal meet the goal?
     proposals:
       - wrong: Use a Storage queue, with the order number in the body.
-        why: Storage gives every send a new ID, and never compares messages.
+        why: Storage gives every message a new ID, and never compares messages.
       - wrong: Use a Basic Service Bus queue, with the order number as `MessageId`.
         why: The ID is right, but Basic has no duplicate detection.
-      - right: Use a Standard queue that detects duplicates, with the order number as `MessageId`.
-        why: The broker drops a repeated ID that arrives within its window.
-      - right: Use a Premium queue that detects duplicates, with the order number as `MessageId`.
+      - right: Use a Standard queue with duplicate detection, and the order number as `MessageId`.
+        why: The broker discards a message whose ID it has already seen in the detection window.
+      - right: Use a Premium queue with duplicate detection, and the order number as `MessageId`.
         why: It costs more than Standard, and it meets the goal too.
 
   - id: both-services-can
+    lesson: storage-queues
     rules: [SB-CMP-3, CH-CMP-6, CH-CMP-2]
-    prompt: Which two abilities do Storage queues and Service Bus queues have in common?
+    prompt: Which two features do both Storage queues and Service Bus queues have?
     options:
       - right: Authorizing callers with Microsoft Entra ID
         why: Each has built-in data roles for senders and receivers.
       - wrong: Sending several messages in one call
-        why: Storage takes one message for each request.
+        why: A Storage queue accepts one message in each request.
       - wrong: Receiving and deleting a message in one call
         why: On Storage, deleting is always a second request.
       - wrong: Attaching custom properties to a message
@@ -184,30 +202,36 @@ questions:
 
   - id: two-reasons-for-storage
     rules: [CH-PICK-1, CH-PICK-2, CH-CMP-21, CH-CMP-13]
-    prompt: You are reviewing the requirements of a video pipeline. Which two point to Storage queues rather than Service Bus?
+    prompt: |-
+      You design a system that processes videos through a queue.
+
+      You need to choose between Storage queues and Service Bus.
+
+      Which two requirements are reasons to choose Storage queues?
     options:
-      - right: A worker notes each finished step in the job's body.
-        why: A Storage message can be updated in place, for the next worker to resume from.
-      - wrong: Partners connect with their own AMQP 1.0 libraries.
-        why: Storage queues speak only REST.
+      - right: A worker records each finished step in the job's message.
+        why: A worker can update a Storage queue message. If the worker crashes, the next worker continues from that step.
+      - wrong: Partners connect by using the AMQP 1.0 protocol.
+        why: Storage queues support only REST over HTTP or HTTPS.
       - right: One queue may have to hold a terabyte of jobs.
         why: A Service Bus queue holds 80 GB at most.
       - wrong: A second team will soon need a copy of each job.
-        why: That is publish/subscribe, which calls for a Service Bus topic.
+        why: That is publish/subscribe, which needs a Service Bus topic.
       - wrong: A job's description can be as large as 100 KB.
-        why: A Storage message is 64 KB at most.
+        why: A Storage queue message is at most 64 KB.
 
   - id: photo-why-storage
+    lesson: functions
     case: photo-archive
     traps: [2]
     rules: [CH-PICK-1, SB-TIER-6, SQ-CAP-1]
-    prompt: A colleague suggests replacing `scans` with one Service Bus queue. Which fact rules that out?
+    prompt: A colleague suggests replacing `scans` with one Service Bus queue. Which fact makes that impossible?
     options:
       - right: The number of jobs that may be waiting
         why: A hundred million jobs of 4 KB are about 380 GB, and a Service Bus queue holds 80 GB at most.
       - wrong: The length of time that a job may wait
-        why: On Standard and Premium a message can live without limit.
+        why: In the Standard and Premium tiers, a message can have an unlimited time to live.
       - wrong: The size of each of the scanned photos
-        why: The photos are blobs. Only their addresses travel in the queue.
+        why: The photos are blobs. The queue holds only their addresses.
       - wrong: The use of a managed identity
         why: Service Bus accepts managed identities too.

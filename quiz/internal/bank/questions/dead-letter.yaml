@@ -91,11 +91,12 @@ questions:
         if: {completed: 2, deadLettered: 18}
 
   - id: dead-letters-stay
+    lesson: time
     traps: [11]
     rules: [SB-DLQ-3, SB-DLQ-4]
     prompt: >-
-      A queue's messages live for one hour. One is dead-lettered on Monday, and nothing reads the dead-letter queue.
-      Where is it on Friday?
+      A queue's default time to live is one hour. A message is dead-lettered on Monday, and nothing reads the
+      dead-letter queue. Where is the message on Friday?
     scenario:
       servicebus: {latency: 0}
       queues: {jobs: {defaultMessageTimeToLive: 1h}}
@@ -104,23 +105,25 @@ questions:
       until: 4d
     options:
       - wrong: Deleted, an hour after it was sent
-        why: Its time to live stopped applying when it was dead-lettered.
+        why: The time to live does not apply in the dead-letter queue.
         if: {entities: {jobs/$deadletterqueue: {pending: 0, expired: 1}}}
       - wrong: Sent back to the main queue for a retry
-        why: Nothing is resubmitted automatically.
+        why: The broker never sends a dead-lettered message back.
         if: {entities: {jobs: {enqueued: "> 1"}}}
       - right: Still waiting in the dead-letter queue
         why: >-
-          Time to live is not observed there. A message stays, and takes up the queue's space, until someone receives
-          and removes it.
+          The time to live does not apply there. The message stays, and counts toward the queue's size, until a receiver
+          removes it.
         if: {entities: {jobs/$deadletterqueue: {pending: 1}}}
 
   - id: which-dead-letter-queue
+    lesson: topics
     traps: [11]
     rules: [SB-DLQ-1, SB-DC-7]
     prompt: >-
-      The topic `sales` has the subscriptions `billing` and `email`. Billing completes its copy of a message. Email
-      fails on its copy until the deliveries run out. Where is the dead letter?
+      The topic `sales` has the subscriptions `billing` and `email`. The billing service completes its copy of a
+      message. The email service abandons its copy until the maximum delivery count is reached. Where is the
+      dead-lettered message?
     scenario:
       servicebus: {latency: 0}
       topics: {sales: {subscriptions: {billing: {}, email: {}}}}
@@ -131,59 +134,64 @@ questions:
         why: Each subscription has its own copy, delivery count and dead-letter queue. The topic has none.
         if: {entities: {sales/email: {deadLettered: 1}, sales/billing: {deadLettered: 0}}}
       - wrong: In the dead-letter queues of both subscriptions
-        why: Billing's copy was completed. Nothing that Email does can affect it.
+        why: The billing service completed its copy. The copies are independent.
         if: {entities: {sales/email: {deadLettered: 1}, sales/billing: {deadLettered: 1}}}
       - wrong: In the dead-letter queue of the topic `sales`
-        why: Nobody receives from a topic, so failed deliveries are not collected there.
+        why: A topic has no dead-letter queue. Each subscription has one.
         if: {entities: {sales/email/$deadletterqueue: {pending: 0}}}
 
   - id: dead-letter-reasons
+    lesson: time
     rules: [SB-DLQ-5, SB-DLQ-6, SB-DLQ-8, SB-DLQ-11]
-    prompt: You are sorting through a dead-letter queue. Match each history to the `DeadLetterReason` that you expect.
+    prompt: You inspect the messages in a dead-letter queue. Which `DeadLetterReason` does each message have?
     pairs:
-      - item: Its lock ran out on every delivery
+      - item: Its lock expired on every delivery
         right: "`MaxDeliveryCountExceeded`"
-        why: Expired locks use up deliveries. The reason does not say whether the handler failed or was only slow.
-      - item: Nobody received it in time
+        why: Each expired lock increases the delivery count. The reason does not say whether the handler failed or was slow.
+      - item: Its time to live ended before it was received
         right: "`TTLExpiredException`"
-        why: This appears only where dead-lettering on expiration is turned on.
+        why: This happens only if dead-lettering on message expiration is enabled.
       - item: It was forwarded through too many queues
         right: "`MaxTransferHopCountExceeded`"
         why: A message may be forwarded four times at most.
       - item: The handler dead-lettered it
-        right: Whatever text the handler gave
+        right: The text that the handler gave
         why: The application supplies the reason and the description.
       - wrong: "`MessageLockLost`"
-        why: That is an error raised to a receiver that settles too late, not a dead-letter reason.
+        why: That is the error when a receiver settles a message too late. It is not a dead-letter reason.
 
   - id: resubmit-steps
     traps: [11]
     rules: [SB-DLQ-2, SB-DLQ-4]
-    prompt: >-
-      A bug is fixed, and a dead-lettered message must be handled again. A crash of your repair tool must not lose it,
-      and you use no transaction. Put the tool's steps in order, leaving out any that do not belong.
+    prompt: |-
+      You have fixed the bug that caused a message to be dead-lettered.
+
+      You need to write a tool that has the message handled again. A crash of the tool must not lose the message.
+
+      Which four steps should the tool do, in order?
     steps:
-      - right: Open a peek-lock receiver on the dead-letter subqueue
-        why: It is read like any queue. Peek-lock keeps the message safe meanwhile.
-      - right: Receive the dead letter
+      - right: Open a peek-lock receiver on the dead-letter queue
+        why: You read it like any queue. In peek-lock mode, a crash does not lose the message.
+      - right: Receive the dead-lettered message
         why: This locks it and gives you its body and properties.
       - right: Send a copy to the main queue
         why: There is no call that moves it back. You send a new message.
-      - right: Complete the dead letter
-        why: Last, so that a crash leaves at worst a duplicate.
-      - wrong: Abandon the dead letter
-        why: That only unlocks it, in the dead-letter queue.
+      - right: Complete the dead-lettered message
+        why: Do this last. A crash can then cause a duplicate, but cannot lose the message.
+      - wrong: Abandon the dead-lettered message
+        why: That only unlocks it. It stays in the dead-letter queue.
       - wrong: Reset its delivery count to zero
-        why: The count is read-only. The copy starts with a count of its own.
+        why: The count is read-only. The copy is a new message, with its own count.
 
   - id: storage-has-no-dead-letter
+    lesson: visibility
     exams: [az-204]
     traps: [23]
     rules: [SQ-DQ-1, SQ-DQ-2, SQ-DQ-3]
     sources: [/azure/service-bus-messaging/service-bus-azure-and-service-bus-queues-compared-contrasted]
     prompt: >-
       A console app reads a Storage queue with `QueueClient`, and deletes each message that it handles. One message
-      always makes the handler throw, and the app just goes on polling. What becomes of that message?
+      always causes an exception, and the app continues to poll. What happens to that message?
     scenario:
       storage: {latency: 0}
       queues: {jobs: {service: storage}}
@@ -191,25 +199,29 @@ questions:
       consumers: {worker: {from: jobs, handle: [{then: fail}]}}
       until: 2h
     options:
-      - wrong: It moves to a poison queue after five tries.
+      - wrong: It moves to a poison queue after five attempts.
         why: That is done by the Azure Functions host, not by the service or by `QueueClient`.
         if: {runs: 5, deadLettered: 1}
-      - right: It keeps coming back until it expires.
-        why: The service only counts. Your code must check `DequeueCount` and move the message aside.
+      - right: It is delivered again and again until it expires.
+        why: The service only counts the deliveries. Your code must check `DequeueCount` and move the message to another queue.
         if: {runs: "> 10", deadLettered: 0, expired: 1}
-      - wrong: It is dead-lettered after ten tries.
+      - wrong: It is dead-lettered after ten attempts.
         why: That is Service Bus. A Storage queue has no dead-letter queue.
         if: {runs: 10, deadLettered: 1}
 
   - id: photo-poison-queue
+    lesson: functions
     case: photo-archive
     exams: [az-204]
     traps: [23]
     rules: [FN-Q-9, FN-QSET-5]
     sources: [/azure/azure-functions/functions-bindings-storage-queue-trigger]
-    prompt: >-
-      One job names a damaged photo, and the function's code throws each time that it runs for that job. Where should
-      an operator look for the job afterwards?
+    prompt: |-
+      One job refers to a damaged photo, so the function throws an exception every time.
+
+      You need to find that job afterwards.
+
+      Where should you look?
     scenario:
       storage: {latency: 0}
       queues: {scans: {service: storage}}
@@ -217,38 +229,47 @@ questions:
       consumers: {function: {from: scans, host: functions, work: 1s, handle: [{then: fail}]}}
       until: 1h
     options:
-      - right: In `scans-poison`, after five tries
+      - right: In `scans-poison`, after five attempts
         why: The Functions host copies it there and deletes the original. `maxDequeueCount` is 5 by default.
         if: {runs: 5, entities: {scans-poison: {pending: 1}}}
-      - wrong: In `scans-poison`, after ten tries
-        why: Ten is the default delivery limit of Service Bus.
+      - wrong: In `scans-poison`, after ten attempts
+        why: Ten is the default maximum delivery count of Service Bus.
         if: {runs: 10, entities: {scans-poison: {pending: 1}}}
-      - wrong: In `scans/$deadletterqueue`, after five tries
-        why: That is a Service Bus path. A poison queue is an ordinary Storage queue.
+      - wrong: In `scans/$deadletterqueue`, after five attempts
+        why: That is a Service Bus path. A poison queue is a normal Storage queue.
         if: {deadLettered: 1, entities: {scans-poison: {pending: 0}}}
       - wrong: In `scans`, where it is still being retried
-        why: The service would allow that, but the Functions host steps in.
+        why: The Storage service has no limit, but the Functions host moves the job.
         if: {entities: {scans: {pending: 1}}}
 
   - id: contract-encrypted-file
+    lesson: sessions
     case: contract-review
     exams: [ai-200]
     rules: [SB-LOCK-5, SB-DLQ-11, SB-LOCK-4]
-    prompt: The worker finds that a contract is password-protected. Which call meets the requirement for such files?
+    prompt: |-
+      A worker finds that a contract is password-protected.
+
+      You need to meet the requirement for such files.
+
+      Which method should the worker call?
     options:
       - wrong: "`abandon_message`, on each delivery"
-        why: It would be tried ten times, and then carry only the reason `MaxDeliveryCountExceeded`.
+        why: It would be delivered ten times, and then have only the reason `MaxDeliveryCountExceeded`.
       - right: "`dead_letter_message`, with a reason"
-        why: It leaves the queue at once, and is kept with an explanation for the operators.
+        why: It moves to the dead-letter queue immediately, with a reason that the operators can read.
       - wrong: "`complete_message`, after logging it"
-        why: The message would be deleted, so operators could not resubmit it.
+        why: The message would be deleted, so operators could not send it again.
       - wrong: "`defer_message`, with no further step"
-        why: It would sit in the main queue with no reason attached, where ordinary receives never find it.
+        why: It would stay in the main queue with no reason. A normal receive would never return it.
 
   - id: python-read-dead-letters
     rules: [SB-DLQ-2, SB-DLQ-11]
     sources: [/azure/service-bus-messaging/service-bus-dead-letter-queues, /python/api/overview/azure/servicebus-readme]
-    prompt: Complete the code so that it looks at up to 20 dead letters of the queue `jobs`, and prints the cause of each.
+    prompt: |-
+      You need to print why each message in the dead-letter queue of `jobs` was dead-lettered, for up to 20 messages.
+
+      How should you complete the code?
     language: python
     code: |
       with client.get_queue_receiver(
@@ -262,19 +283,19 @@ questions:
         - right: sub_queue
           why: The dead-letter queue is a subqueue of its queue, and this argument selects it.
         - wrong: session_id
-          why: That names a session to accept.
+          why: That names a session, which is a group of related messages.
       - - right: DEAD_LETTER
           why: This is the path `jobs/$deadletterqueue`.
         - wrong: TRANSFER_DEAD_LETTER
-          why: That holds only messages that could not be passed on to another entity.
+          why: That holds only messages that could not be forwarded to another queue or topic.
         - wrong: POISON
           why: There is no such member. Poison queues belong to the Functions trigger for Storage queues.
       - - wrong: dead_letter_source
-          why: That names the entity where a forwarded dead letter was first dead-lettered.
+          why: That names the queue or subscription where a forwarded message was dead-lettered.
         - wrong: delivery_count
           why: That is a number of deliveries, and does not give the cause.
         - right: dead_letter_reason
-          why: It holds the broker's reason or the application's own.
+          why: It holds the reason that the broker or the application gave.
 
   - id: az-two-retries
     traps: [9]

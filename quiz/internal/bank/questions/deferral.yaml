@@ -7,8 +7,8 @@ questions:
     traps: [14]
     rules: [SB-DEF-1]
     prompt: >-
-      A payment arrives before its order, so the handler defers it. The process restarts, and goes on making ordinary
-      receives. The queue is in a Standard namespace, with default settings. Where is the payment a day later?
+      A payment arrives before its order, so the handler defers it. The worker restarts, and continues to receive
+      messages normally. The queue is in a Standard namespace, with default settings. Where is the payment a day later?
     scenario:
       servicebus: {latency: 0}
       queues: {steps: {}}
@@ -17,31 +17,36 @@ questions:
       faults: [{crash: worker, at: 10s, down: 10s}]
       until: 1d
     options:
-      - right: Still in the queue, as ordinary receives skip it
-        why: A deferred message never comes back by itself. It waits until it is asked for by sequence number.
+      - right: Still in the queue, as a normal receive skips it
+        why: A deferred message is never delivered again automatically. You must receive it by its sequence number.
         if: {runs: 1, pending: 1}
-      - wrong: Handled, as it came back when its lock ended
-        why: Deferring settles the delivery, so there is no lock left to run out.
+      - wrong: Handled, as it was delivered again when its lock expired
+        why: Deferring settles the delivery, so there is no lock that can expire.
         if: {completed: 1}
       - wrong: Dead-lettered, as nobody asked for it in time
         why: Deferral has no time limit of its own.
         if: {deadLettered: 1}
-      - wrong: Lost, as it was kept in the process's memory
-        why: The broker keeps the message. The process kept only its sequence number.
+      - wrong: Lost, as it was kept in the worker's memory
+        why: The broker keeps the message. The worker kept only its sequence number.
         if: {pending: 0, completed: 0, deadLettered: 0}
 
   - id: python-fetch-deferred
     traps: [14]
     rules: [SB-DEF-1, SB-DEF-2]
     sources: [/azure/service-bus-messaging/message-deferral, /python/api/azure-servicebus/azure.servicebus.servicebusreceiver]
-    prompt: Complete the code so that a step that came too early is set aside, and is handled once its turn has come.
+    prompt: |-
+      The steps of a workflow can arrive in the wrong order.
+
+      You need to defer a step that arrives too early, and handle it later.
+
+      How should you complete the code?
     language: python
     code: |
       # The step is early:
       waiting[step] = message.[[1]]
       receiver.defer_message(message)
 
-      # Its turn has come:
+      # The earlier steps are done:
       for held in receiver.[[2]](waiting[step]):
           handle(held)
           receiver.complete_message(held)
@@ -51,39 +56,42 @@ questions:
         - right: sequence_number
           why: It is the only key by which a deferred message can be received.
         - wrong: lock_token
-          why: The token is spent once the message is deferred.
+          why: The lock token is no longer valid after the message is deferred.
       - - wrong: receive_messages
-          why: An ordinary receive skips deferred messages.
+          why: A normal receive skips deferred messages.
         - wrong: peek_messages
-          why: A peek shows a deferred message but takes no lock, so it could not be completed.
+          why: Peeking shows a deferred message but does not lock it, so you could not complete it.
         - right: receive_deferred_messages
           why: It takes sequence numbers, and returns those messages with new locks.
 
   - id: lost-sequence-numbers
     rules: [SB-DEF-2, SB-PEEK-1, SB-PEEK-2]
     sources: [/azure/service-bus-messaging/message-deferral, /azure/service-bus-messaging/message-browsing]
-    prompt: >-
-      An app has lost its list of the messages that it deferred. Put the steps that recover one of them in order,
-      leaving out any that do not belong.
+    prompt: |-
+      An app has lost the sequence numbers of the messages that it deferred.
+
+      You need to find and handle one of these messages.
+
+      Which four steps should you do, in order?
     steps:
-      - right: Peek through the queue for a message whose state is deferred
-        why: Peeking lists deferred messages along with the others.
+      - right: Peek at the queue to find a message whose state is deferred
+        why: Peeking returns deferred messages too.
       - right: Receive that message by its sequence number
         why: This locks it. A peeked message cannot be settled.
       - right: Do the work that the message asks for
         why: The work comes before settling, so that a crash loses nothing.
       - right: Complete the message
         why: This removes it from the queue.
-      - wrong: Open a receiver on the dead-letter subqueue
+      - wrong: Open a receiver on the dead-letter queue
         why: Deferred messages stay in the main queue.
       - wrong: Abandon the message to make it active again
-        why: An abandoned deferred message goes back to being deferred.
+        why: A deferred message that you abandon stays deferred.
 
   - id: deferred-does-not-block
     rules: [SB-DEF-1, SB-ORD-4]
     prompt: >-
-      A queue holds A, B and C. One receiver takes them one at a time. It defers A, completes whatever else it gets,
-      and never asks for a message by number. Which messages does it receive, in order?
+      A queue holds A, B and C. One receiver receives them one at a time. It defers A, and completes every other
+      message. It never receives by sequence number. Which messages does it receive, in order?
     scenario:
       servicebus: {latency: 0}
       queues: {steps: {}}
@@ -92,14 +100,14 @@ questions:
       until: 1h
     options:
       - wrong: A, B, C, A
-        why: Deferring does not move a message to the back of the queue. It takes it out of the line.
+        why: Deferring does not move a message to the end of the queue. A normal receive skips it.
         if: {order: [A, B, C, A]}
       - wrong: A, A, B, C
-        why: Coming straight back is what an abandoned message does.
+        why: That happens when a message is abandoned.
         if: {order: [A, A, B, C]}
       - wrong: Only A
-        why: The point of deferral is that the receiver can go on with later messages.
+        why: Deferral lets the receiver continue with later messages.
         if: {order: [A]}
       - right: A, B, C
-        why: A is set aside, and blocks nothing. It is still in the queue afterwards.
+        why: A is deferred, and does not block the others. It is still in the queue afterwards.
         if: {order: [A, B, C]}

@@ -7,8 +7,8 @@ questions:
     traps: [13]
     rules: [SB-DUP-1, SB-DUP-4]
     prompt: >-
-      A queue detects duplicates over ten minutes. An order is sent, received and completed. Two minutes later the
-      sender sends it again, with the same `MessageId`. What happens to the second send?
+      A queue has duplicate detection, with a window of ten minutes. An order is sent, received and completed. Two
+      minutes later the sender sends it again, with the same `MessageId`. What happens to the second send?
     scenario:
       servicebus: {latency: 0}
       queues: {orders: {requiresDuplicateDetection: true, duplicateDetectionHistoryTimeWindow: 10m}}
@@ -16,13 +16,13 @@ questions:
       consumers: {worker: {from: orders, work: 1s}}
     options:
       - wrong: It fails with an error that names the duplicate.
-        why: A retry is meant to be safe, so it is reported as a success.
+        why: The broker reports success, so that a sender can safely retry.
         if: {sendFailed: 1}
       - wrong: It succeeds, and the order is handled again.
-        why: The history is of IDs that were sent. It does not matter that the first message has gone.
+        why: The broker remembers the IDs that were sent, even after the first message is completed.
         if: {runs: 2}
       - right: It succeeds, and the broker discards the message.
-        why: The broker remembers the ID for the whole window, and does not tell the sender about the drop.
+        why: The broker remembers the ID for the whole window. It does not tell the sender that it discarded the message.
         if: {acknowledged: 2, duplicatesDropped: 1, runs: 1}
       - wrong: It succeeds, and the message is dead-lettered.
         why: A duplicate is not stored anywhere.
@@ -32,8 +32,8 @@ questions:
     traps: [12]
     rules: [SB-DUP-2, CH-TRAP-3]
     prompt: >-
-      An unpartitioned queue detects duplicates. Two messages reach it a second apart, and are alike in only one thing.
-      Which likeness gets the second one dropped?
+      A queue has duplicate detection, and is not partitioned. Two messages are sent to it one second apart. They have
+      only one thing in common. In which case does the broker discard the second message?
     scenario:
       servicebus: {latency: 0}
       queues: {orders: {requiresDuplicateDetection: true}}
@@ -41,23 +41,23 @@ questions:
     goal: {duplicatesDropped: 1}
     options:
       - right: The same `MessageId`
-        why: The ID is all that is compared, so reusing one by mistake loses a good message.
+        why: The broker compares only the ID. If you reuse an ID by mistake, you lose a message.
         set: {producers.shop.messageId: same, producers.shop.size: {cycle: [1KB, 2KB]}}
       - wrong: The same body
         why: The broker never reads the body.
       - wrong: The same `SessionId`
-        why: A session groups related messages. It is meant to hold many.
+        why: A session groups related messages, so many messages have the same `SessionId`.
         set: {producers.shop.sessionId: same}
       - wrong: The same `CorrelationId`
-        why: That field is for the application, and plays no part in the check.
+        why: That property is for the application. Duplicate detection ignores it.
         set: {producers.shop.correlationId: same}
 
   - id: repeat-after-the-window
     traps: [12]
     rules: [SB-DUP-1, SB-CFG-7]
     prompt: >-
-      A queue's duplicate detection window is ten minutes, and nothing is receiving from it. Messages with one and the
-      same `MessageId` are sent at 09:00, 09:04 and 09:30. Which does the queue hold afterwards?
+      A queue's duplicate detection window is ten minutes, and nothing is receiving from it. Messages with the same
+      `MessageId` are sent at 09:00, 09:04 and 09:30. Which does the queue hold afterwards?
     scenario:
       servicebus: {latency: 0}
       queues: {orders: {requiresDuplicateDetection: true, duplicateDetectionHistoryTimeWindow: 10m}}
@@ -65,21 +65,21 @@ questions:
       until: 1h
     options:
       - right: Those of 09:00 and 09:30
-        why: The second falls inside the window. By 09:30 the ID is forgotten, although the first is still queued.
+        why: The second is sent inside the window. At 09:30 the window has ended, although the first message is still in the queue.
         if: {pending: 2, duplicatesDropped: 1}
       - wrong: Only the one of 09:00
         why: The broker checks a history of recent IDs, not the contents of the queue.
         if: {pending: 1, duplicatesDropped: 2}
       - wrong: All three of the messages
-        why: The one of 09:04 repeats an ID that was seen four minutes before.
+        why: The message of 09:04 has an ID that was sent four minutes earlier.
         if: {pending: 3}
 
   - id: detection-leaves-redelivery
     traps: [6, 13]
     rules: [SB-DUP-5, SB-LOCK-7]
     prompt: >-
-      A queue detects duplicates. A message is sent once, and a peek-lock worker crashes while handling it. The worker
-      restarts well inside the detection window. What becomes of the message?
+      A queue has duplicate detection. A message is sent once, and a worker in peek-lock mode crashes while handling it.
+      The worker restarts before the detection window ends. What happens to the message?
     scenario:
       servicebus: {latency: 0}
       queues: {orders: {requiresDuplicateDetection: true}}
@@ -87,25 +87,25 @@ questions:
       consumers: {worker: {from: orders, work: 10s}}
       faults: [{crash: worker, at: 5s, down: 10s}]
     options:
-      - wrong: It is dropped as a repeat of itself.
-        why: That would lose work after every crash. Only a second send can be dropped.
+      - wrong: It is discarded as a duplicate.
+        why: Only a message that is sent a second time can be discarded.
         if: {duplicatesDropped: 1}
       - wrong: It stays hidden until the window ends.
-        why: It is hidden only while its lock lasts. The window has no bearing on receivers.
+        why: It is hidden only until its lock expires. The window does not affect receivers.
         if: {latencyMax: ">= 10m"}
       - right: It is delivered again and handled.
         why: Duplicate detection checks sends. A redelivery is not a send, so handlers must still be idempotent.
         if: {runs: 2, completed: 1, latencyMax: "< 5m"}
       - wrong: It is dead-lettered.
-        why: One unfinished delivery does not use up the default limit of ten.
+        why: By default, a message is dead-lettered only after ten deliveries.
         if: {deadLettered: 1}
 
   - id: resubmitted-copy-vanishes
     traps: [13]
     rules: [SB-DLQ-4, SB-DUP-4]
     prompt: >-
-      A queue detects duplicates over one day. Ten minutes after a message is sent and dead-lettered, a repair tool
-      sends an exact copy of it to the queue, and completes the dead letter. Where is the message now?
+      A queue has duplicate detection, with a window of one day. A message is sent and dead-lettered. Ten minutes later,
+      a repair tool sends an exact copy to the queue, and completes the dead-lettered message. Where is the message now?
     scenario:
       servicebus: {latency: 0}
       queues: {jobs: {requiresDuplicateDetection: true, duplicateDetectionHistoryTimeWindow: 1d}}
@@ -115,14 +115,14 @@ questions:
         repair: {from: jobs/$deadletterqueue, start: 10m, handle: [{send: [{to: jobs, copy: true}]}]}
       until: 1h
     options:
-      - right: "Nowhere: the copy was dropped as a repeat."
-        why: It reused a `MessageId` inside the window, and the send looked like a success. Give the copy a new ID.
+      - right: "Nowhere: the copy was discarded as a duplicate."
+        why: It had the same `MessageId` inside the window, and the send still succeeded. Give the copy a new ID.
         if: {duplicatesDropped: 1, entities: {jobs: {enqueued: 1}, jobs/$deadletterqueue: {pending: 0}}}
       - wrong: "In the queue: dead-lettering cleared its ID."
-        why: An ID stays in the history for the whole window, whatever becomes of its message.
+        why: The broker remembers an ID for the whole window, even if its message is dead-lettered.
         if: {entities: {jobs: {enqueued: 2}}}
       - wrong: "In the dead-letter queue: the tool's send failed."
-        why: The send of a duplicate succeeds, so the tool went on to complete the dead letter.
+        why: The send of a duplicate succeeds, so the tool then completed the dead-lettered message.
         if: {entities: {jobs/$deadletterqueue: {pending: 1}}}
 
   - id: contract-message-id
@@ -130,16 +130,21 @@ questions:
     exams: [ai-200]
     traps: [12]
     rules: [SB-DUP-1, SB-DUP-4, SB-SEND-2]
-    prompt: You recreate `contracts` with duplicate detection. What should the API use as each request's `message_id`?
+    prompt: |-
+      You create `contracts` again, with duplicate detection.
+
+      You need to discard repeated requests, but accept each new revision.
+
+      What should the API use as each request's `message_id`?
     options:
       - wrong: The contract's number, and nothing else
-        why: A new revision that is uploaded inside the window would be dropped too.
+        why: A new revision that is uploaded inside the window would be discarded too.
       - wrong: A new UUID for each attempt to send
-        why: A repeat would look like a new message, and be analyzed again.
+        why: A repeated request would have a new ID, so it would be analyzed again.
       - wrong: The contract's number and the time of the attempt
-        why: The time differs on each attempt, so no repeat would be caught.
+        why: The time is different for each attempt, so no duplicate would be detected.
       - right: The contract's number and its revision
-        why: A repeated send has the same value and is dropped. A new revision has a new one and gets through.
+        why: A repeated request has the same ID and is discarded. A new revision has a new ID and is accepted.
 
   - id: az-detect-for-an-hour
     traps: [12]

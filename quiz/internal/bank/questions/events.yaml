@@ -7,78 +7,87 @@ questions:
     exams: [az-204]
     traps: [25]
     rules: [CH-EVT-1, CH-EH-1, CH-EG-1]
-    prompt: Match each workload to the service that is designed for it.
+    prompt: |-
+      You need to choose a service for each of four workloads.
+
+      Which service should you use for each?
     pairs:
       - item: Call a webhook whenever a blob is created
         right: Event Grid
-        why: It pushes notice of single events to whoever subscribes.
-      - item: Take in 100,000 clicks a second, and replay them tomorrow
+        why: It pushes each event to its subscribers.
+      - item: Receive 100,000 clicks a second, and read them again tomorrow
         right: Event Hubs
-        why: It keeps a stream as a log, which reading does not empty.
-      - item: Carry out payments in order, setting aside any that fail
+        why: It stores a stream of events. Reading does not remove them.
+      - item: Process payments in order, and dead-letter any that fail
         right: Service Bus
         why: These are commands, which need sessions, settlement and dead-lettering.
       - item: Tell three teams' apps when a virtual machine is deleted
         right: Event Grid
-        why: Azure publishes such events itself, and expects nothing of those who hear them.
+        why: Azure publishes such events automatically, and does not expect any action from the subscribers.
 
   - id: replay-last-week
     exams: [az-204]
     traps: [25]
     rules: [CH-EH-1, CH-EH-3, SB-TOP-6, SB-LOCK-3]
-    prompt: >-
-      Sensors send a steady stream of readings, which one app already consumes. From time to time, a new analysis is
-      deployed, and must start by reading the past three days. Where should the sensors send?
+    prompt: |-
+      Sensors send a continuous stream of readings, and one app already reads it.
+
+      You need to let each new analysis app start by reading the past three days.
+
+      Where should the sensors send the readings?
     options:
       - wrong: To a Service Bus topic
         why: A new subscription gets only what is sent after it is created.
       - right: To an event hub
-        why: Events stay for the retention period, read or not, and a new consumer group can start in the past.
+        why: Events stay for the retention period, even after they are read. A new consumer group can start from an earlier time.
       - wrong: To an Event Grid custom topic
-        why: It pushes each event to the subscriptions that exist at the time, and offers no replay.
+        why: It pushes each event to the subscriptions that exist at that time. You cannot read old events.
       - wrong: To a Storage queue
-        why: The first app deletes each reading when it is done with it.
+        why: The first app deletes each reading after handling it.
 
   - id: event-grid-gives-up
     rules: [CH-EG-3, CH-EG-4, CH-EG-6]
     sources: [/azure/event-grid/delivery-and-retry]
     prompt: >-
-      A subscription to an Event Grid custom topic pushes to a webhook, with default settings. The webhook answers 503
-      for three days. What becomes of an event that is published as the trouble starts?
+      A subscription to an Event Grid custom topic pushes events to a webhook, with default settings. The webhook
+      returns status 503 for three days. What happens to an event that is published at the start of that time?
     options:
       - wrong: It is retried for up to a day, and then dead-lettered.
         why: Unlike Service Bus, Event Grid dead-letters only if you give it a blob container to write to.
       - right: It is retried for up to a day, and then dropped.
-        why: By default an event lives for 24 hours, and dead-lettering is off.
-      - wrong: It is retried until the webhook is well again.
+        why: By default, an event's time to live is 24 hours, and dead-lettering is off.
+      - wrong: It is retried until the webhook works again.
         why: Retries end at the attempt limit or the event's time to live, whichever comes first.
       - wrong: It is dropped after the first attempt fails.
-        why: That happens for a few answers, such as 400. A 503 is retried.
+        why: That happens for a few status codes, such as 400. Status 503 is retried.
 
   - id: webhook-status-codes
     rules: [CH-EG-2, CH-EG-3, CH-EG-5]
     sources: [/azure/event-grid/delivery-and-retry]
-    prompt: Event Grid pushes an event to a webhook. Match each answer to what Event Grid does.
+    prompt: Event Grid pushes an event to a webhook. What does Event Grid do after each response?
     pairs:
-      - item: 202 Accepted, at once
+      - item: 202 Accepted, immediately
         right: Counts it as delivered
         why: The codes from 200 to 204 mean success.
-      - item: 400 Bad Request, at once
-        right: Gives up on it
+      - item: 400 Bad Request, immediately
+        right: Stops, and does not retry
         why: The same request would fail again, so the event is dead-lettered or dropped.
-      - item: 500 Internal Server Error, at once
+      - item: 500 Internal Server Error, immediately
         right: Schedules a retry
-        why: The fault may pass, so it tries again at growing intervals.
-      - item: No answer for two minutes
+        why: The error may be temporary, so Event Grid retries, with longer waits each time.
+      - item: No response for two minutes
         right: Schedules a retry
-        why: It waits 30 seconds for an answer. Slow work belongs behind a queue.
+        why: It waits 30 seconds for a response. Put slow work in a queue.
 
   - id: event-grid-filter-pdfs
     rules: [CH-EG-10]
     sources: [/azure/event-grid/event-filtering]
-    prompt: >-
-      An Event Grid subscription on a storage account should fire only for new PDF files in the container `inbox`.
-      Complete its filter.
+    prompt: |-
+      A storage account has an Event Grid subscription.
+
+      You need to deliver events only for new PDF files in the container `inbox`.
+
+      How should you complete the filter?
     language: json
     code: |
       "filter": {
@@ -93,7 +102,7 @@ questions:
       - - {wrong: subjectEndsWith, why: The subject ends with the blob's name.}
         - {right: subjectBeginsWith, why: A blob event's subject starts with the path of its container.}
         - {wrong: sqlExpression, why: Event Grid has no SQL filters.}
-      - - {wrong: subjectBeginsWith, why: The extension is at the other end.}
+      - - {wrong: subjectBeginsWith, why: The file extension is at the end of the subject.}
         - {wrong: dataContentType, why: "That is not a filter key, and `.pdf` is not a content type."}
         - {right: subjectEndsWith, why: "The subject ends with the blob's name, and so with its extension."}
 
@@ -101,12 +110,15 @@ questions:
     traps: [25]
     rules: [CH-EVT-1, CH-EG-1, CH-PAT-1]
     sources: [/azure/service-bus-messaging/compare-messaging-services, /azure/event-grid/handler-service-bus]
-    prompt: >-
-      Blobs are uploaded in bursts of thousands. Each needs ten minutes on one of four GPU workers, which must take jobs
-      at their own pace. A job whose worker crashes must go to another. How should the blob events reach the workers?
+    prompt: |-
+      Thousands of blobs can be uploaded at the same time. Each needs ten minutes on one of four GPU workers.
+
+      You need to let each worker take a job when it is free. If a worker crashes, another must get its job.
+
+      How should the blob events reach the workers?
     options:
       - wrong: From Event Grid to a webhook on each worker
-        why: Every subscription gets every event, at Event Grid's pace, and must answer in 30 seconds.
+        why: Every webhook would get every event, even when its worker is busy. A webhook must also respond in 30 seconds.
       - wrong: From Event Grid into a Service Bus topic, a subscription for each worker
         why: Each worker would get a copy of every job.
       - wrong: From Event Grid into an event hub, a consumer group for each worker
@@ -120,16 +132,16 @@ questions:
     sources: [/azure/event-hubs/event-hubs-features]
     prompt: >-
       An event hub has four partitions. You run six instances of `EventProcessorClient` in one consumer group, with one
-      checkpoint store. Once they have balanced, how many are processing events?
+      checkpoint store. After they have divided the work, how many are processing events?
     options:
       - right: Four, with one partition each
-        why: Within a group, one processor owns a partition. The other two stand by.
+        why: In a consumer group, one processor owns each partition. The other two are idle.
       - wrong: Six, competing for each event
-        why: That is how a queue's receivers work. Event Hubs shares out partitions, not events.
+        why: That is how the receivers of a queue work. Event Hubs assigns partitions, not single events.
       - wrong: Six, each reading every event
-        why: That would take six consumer groups.
+        why: That would need six consumer groups.
       - wrong: One, with all four partitions
-        why: The processors spread the partitions among themselves.
+        why: The processors divide the partitions among themselves.
 
   - id: service-for-telemetry
     exams: [az-204]

@@ -86,8 +86,8 @@ questions:
   - id: failing-message-blocks-session
     rules: [SB-SESS-6, SB-DC-5]
     prompt: >-
-      A session holds A, B and C, in that order. Its receiver takes one message at a time, with no prefetch. A always
-      fails and is abandoned. The maximum delivery count is 3. In what order does the handler see the messages?
+      A session holds A, B and C, in that order. Its receiver receives one message at a time, and none in advance. A
+      always fails and is abandoned. The maximum delivery count is 3. In what order does the handler get the messages?
     scenario:
       servicebus: {latency: 0}
       queues: {steps: {requiresSession: true, maxDeliveryCount: 3}}
@@ -95,29 +95,28 @@ questions:
       consumers: {worker: {from: steps, work: 1s, handle: [{when: "sys.MessageId = 'A'", then: fail}]}}
     options:
       - wrong: A, B, C, A, A
-        why: Abandoning does not send a message to the back of its session.
+        why: Abandoning does not move a message to the end of its session.
         if: {order: [A, B, C, A, A]}
       - wrong: A, B, A, C, A
-        why: Retries do not take turns with later messages. That would break the order.
+        why: Later messages are not delivered between the retries. That would change the order.
         if: {order: [A, B, A, C, A]}
       - wrong: A, A, A, and nothing more
         why: Dead-lettering A does not close the session. B and C are still delivered.
         if: {order: [A, A, A]}
       - right: A, A, A, B, C
-        why: >-
-          An abandoned message is served next, so A blocks its session until it is dead-lettered. Then the session
-          goes on without it.
+        why: An abandoned message is delivered next, so A blocks its session until it is dead-lettered. Then B and C are delivered.
         if: {order: [A, A, A, B, C]}
 
   - id: storage-reappears-later
+    lesson: visibility
     exams: [az-204]
     traps: [1]
     rules: [SQ-ORD-1, SQ-ORD-3, SQ-VIS-6]
     sources: [/azure/service-bus-messaging/service-bus-azure-and-service-bus-queues-compared-contrasted, /rest/api/storageservices/get-messages]
     prompt: >-
       One worker reads a Storage queue, one message at a time, with a visibility timeout of 30 seconds. It receives A,
-      fails after a second, and leaves A alone. B is also in the queue and takes a second. What does the worker see
-      next?
+      fails after a second, and does not delete A. B is also in the queue, and takes a second. What does the worker
+      receive next?
     scenario:
       storage: {latency: 0}
       queues: {jobs: {service: storage}}
@@ -125,13 +124,15 @@ questions:
       consumers: {worker: {from: jobs, work: 1s, handle: [{when: "sys.MessageId = 'A' AND sys.DeliveryCount = 1", then: fail}]}}
     options:
       - wrong: A again, and only then B
-        why: The queue does not hold B back while A is hidden.
+        why: A hidden message does not block B.
         if: {order: [A, A, B]}
       - right: B, and later A again
-        why: A hidden message blocks nothing, so B overtakes it. Even one worker does not make a Storage queue FIFO.
+        why: >-
+          A hidden message does not block others, so B finishes first. A Storage queue does not guarantee FIFO, even
+          with one worker.
         if: {order: [A, B, A]}
       - wrong: B, and A never again
-        why: Receiving hid A. Nothing deleted it, so it reappears.
+        why: Receiving only hid A. It was not deleted, so it becomes visible again.
         if: {order: [A, B]}
 
   - id: no-session-id-on-session-queue
@@ -143,38 +144,41 @@ questions:
       producers: {old: {to: orders, count: 1}}
     options:
       - right: The send fails with an error, and nothing is stored.
-        why: A queue with sessions refuses such a message as an invalid operation.
+        why: A queue with sessions rejects such a message as an invalid operation.
         if: {sendFailed: 1, enqueued: 0}
       - wrong: The message is stored in a default session.
         why: There is no default session. The sender must name one.
         if: {acknowledged: 1, pending: 1}
-      - wrong: The send succeeds, and the message is dropped.
-        why: The sender is told. A silent drop is what duplicate detection does.
+      - wrong: The send succeeds, and the message is discarded.
+        why: The sender gets an error.
         if: {acknowledged: 1, enqueued: 0}
 
   - id: add-sessions-to-live-queue
     rules: [SB-LIM-7, SB-SESS-3, SB-SESS-2]
     sources: [/azure/service-bus-messaging/enable-message-sessions, /azure/service-bus-messaging/message-sessions]
-    prompt: >-
-      A queue in a Standard namespace was created without sessions. You now need order within each customer's
-      messages. Which three things must you do?
+    prompt: |-
+      A queue in a Standard namespace was created without sessions.
+
+      You need to handle each customer's messages in order.
+
+      Which three actions should you perform?
     options:
-      - right: Have receivers accept sessions.
-        why: A queue with sessions refuses an ordinary receive.
-      - right: Have senders set `SessionId` to the customer.
-        why: That is what groups the messages, and the new queue refuses any without it.
+      - right: Make the receivers accept sessions.
+        why: A queue with sessions rejects a receiver that does not use sessions.
+      - right: Make the senders set `SessionId` to the customer.
+        why: That groups the messages. The new queue rejects a message without it.
       - wrong: Move the queue to a Premium namespace.
-        why: Standard has sessions. Only Basic lacks them.
+        why: Standard has sessions. Only Basic does not.
       - right: Create a new queue that requires sessions.
-        why: The setting is fixed when a queue is created.
+        why: You cannot change this setting after a queue is created.
       - wrong: Create each customer's session in advance.
-        why: There is no call to create a session. It exists once a message names it.
+        why: There is no call to create a session. It exists when a message has its ID.
 
   - id: one-session-many-workers
     rules: [SB-SESS-4, SB-SESS-6]
     prompt: >-
       Twelve messages share one `SessionId`, and each takes 10 seconds. You scale from one session receiver to four,
-      each handling one message at a time. About how long do the twelve take?
+      each handling one message at a time. About how long do all twelve messages take?
     scenario:
       servicebus: {latency: 0}
       queues: {jobs: {requiresSession: true}}
@@ -182,25 +186,31 @@ questions:
       consumers: {worker: {from: jobs, instances: 4, concurrency: 1, work: 10s}}
     options:
       - wrong: 30 seconds
-        why: That would take at least four sessions, evenly filled.
+        why: That would need at least four sessions, with equal shares of the messages.
         if: {lastRunEnd: 30s}
       - wrong: 10 seconds
-        why: That would take twelve handlers, working on twelve sessions.
+        why: That would need twelve handlers and twelve sessions.
         if: {lastRunEnd: 10s}
       - right: 120 seconds
-        why: One receiver holds the session, and the other three have nothing to accept. That is the price of order.
+        why: >-
+          One receiver holds the session, so the other three are idle. Messages that are handled in order cannot be
+          handled in parallel.
         if: {lastRunEnd: 120s}
       - wrong: 480 seconds
         why: The receivers do not each get a copy. Each message is handled once.
         if: {lastRunEnd: 480s}
 
   - id: parcel-scan-order
+    lesson: filters
     case: parcel-network
     traps: [1]
     rules: [SB-ORD-3, SB-SESS-6, SB-CFG-5]
-    prompt: >-
-      Tracking reads its own subscription with several handlers, and scans carry the parcel number as `SessionId`.
-      Does the proposal guarantee that each parcel's scans are applied in order?
+    prompt: |-
+      Tracking reads its own subscription with several handlers.
+
+      You need to guarantee that each parcel's scans are applied in order.
+
+      Does the proposal meet the goal?
     scenario:
       servicebus: {latency: 0}
       topics: {scans: {subscriptions: {tracking: {}}}}
@@ -209,13 +219,13 @@ questions:
     goal: {completed: 6, outOfOrder: 0}
     proposals:
       - wrong: Use receive-and-delete, so that no scan is delivered twice.
-        why: Parallel handlers still finish in any order, and now a crash loses scans.
+        why: Parallel handlers still finish in any order. Also, a crash now loses scans.
         set: {consumers.tracking.mode: receive-and-delete}
       - right: Create the subscription with sessions, and use session receivers.
-        why: Sessions are set on each subscription. Each parcel then belongs to one receiver at a time.
+        why: You enable sessions on each subscription. Only one receiver at a time then holds a parcel's session.
         set: {topics.scans.subscriptions.tracking.requiresSession: true}
-      - wrong: Turn on prefetch, so that scans are fetched in sequence.
-        why: They are handed out in sequence already. It is the parallel handling that reorders them.
+      - wrong: Make the receiver fetch several scans in advance, in sequence.
+        why: That is prefetch. The scans are already delivered in sequence, but parallel handlers finish in any order.
         set: {consumers.tracking.prefetchCount: 10}
 
   - id: az-queue-for-order

@@ -7,8 +7,8 @@ questions:
     traps: [16]
     rules: [SB-TOP-3, SB-TOP-4]
     prompt: >-
-      You create a subscription with no rule of your own, and then add the SQL filter `priority = 'high'`. Ten
-      messages are sent, three of them with high priority. How many does the subscription get?
+      You use the SDK to create a subscription with no rule of your own. Then you add the SQL filter `priority =
+      'high'`. Ten messages are sent, and three have high priority. How many does the subscription get?
     scenario:
       servicebus: {latency: 0}
       topics: {jobs: {subscriptions: {urgent: {rules: {$Default: {sql: 1=1}, high: {sql: "priority = 'high'"}}}}}}
@@ -17,15 +17,13 @@ questions:
         low: {to: jobs, count: 7, properties: {priority: low}}
     options:
       - wrong: "3"
-        why: Rules are joined by OR, so adding one never narrows a subscription.
+        why: A message needs to match only one rule, and the rule `$Default` matches all ten.
         if: {pending: 3}
       - wrong: "13"
-        why: Matching rules without actions give one copy between them.
+        why: All the matching rules without actions give one copy in total.
         if: {pending: 13}
       - right: "10"
-        why: >-
-          The rule `$Default` is still there and matches everything. Delete it to let your filter narrow the
-          subscription.
+        why: The rule `$Default` still exists, and matches every message. Delete it, so that only your filter applies.
         if: {pending: 10}
       - wrong: "0"
         why: Rules do not conflict. One match is enough.
@@ -46,37 +44,37 @@ questions:
       producers: {shop: {to: sales, count: 1}}
     options:
       - right: "3"
-        why: The rules without actions give one copy between them, and each rule with an action gives its own.
+        why: The rules without actions give one copy in total. Each rule with an action gives one more.
         if: {pending: 3}
       - wrong: "1"
-        why: That holds only when no matching rule has an action.
+        why: That is true only when no matching rule has an action.
         if: {pending: 1}
       - wrong: "4"
         why: The two rules without actions share one copy.
         if: {pending: 4}
       - wrong: "2"
-        why: Rules with actions do not share a copy, since each edits its own.
+        why: Each rule with an action gets its own copy to change.
         if: {pending: 2}
 
   - id: filter-cannot-read-body
     traps: [17]
     rules: [F-NAME-13, F-NAME-9, F-UNK-2, F-ERR-4]
     prompt: >-
-      A message has the body `{"total": 900}`, the content type `application/json`, and no application properties. A
-      subscription's only rule is the SQL filter `total > 500`. What does the subscription do with the message?
+      A message has the JSON body `{"total": 900}`, and no application properties. A subscription's only rule is the SQL
+      filter `total > 500`. What does the subscription do with the message?
     filter: total > 500
     message: {sys: {ContentType: application/json}}
     options:
-      - wrong: It takes it, because 900 is more than 500.
-        why: The broker does not parse the body, whatever the content type says.
+      - wrong: It selects it, because 900 is more than 500.
+        why: The broker does not read the body, whatever the content type is.
         if: {result: true}
       - wrong: It dead-letters it, because the filter fails.
         why: A missing application property is not an error.
         if: {result: error}
       - right: It skips it, because `total` is missing.
         why: >-
-          Filters see properties, never the body. The comparison is unknown, and only true selects. Send `total` as an
-          application property.
+          A filter can read properties, but never the body. The result is unknown, and only true selects a message. Send
+          `total` as an application property.
         if: {result: unknown}
 
   - id: not-equal-missing-property
@@ -93,10 +91,10 @@ questions:
         why: "`IN` and `NOT IN` are both unknown when the property is missing."
         filter: region NOT IN ('EU', 'UK')
       - right: "`NOT EXISTS(region)`"
-        why: "`EXISTS` is plainly false for a missing property, so its opposite is true."
+        why: "`EXISTS` is false for a missing property, so its opposite is true."
         filter: NOT EXISTS(region)
       - wrong: "`region <> 'EU'`"
-        why: A comparison with a missing property is unknown, and unknown does not select.
+        why: A comparison with a missing property is unknown, and only true selects a message.
         filter: region <> 'EU'
       - wrong: "`region NOT LIKE 'E%'`"
         why: "`LIKE` and `NOT LIKE` are both unknown when the property is missing."
@@ -112,30 +110,33 @@ questions:
     goal: {result: true}
     options:
       - wrong: "`user.CorrelationId LIKE 'eu-%'`"
-        why: "`user.`, like no prefix at all, means an application property, and there is none of that name."
+        why: "`user.` means an application property, and so does a name with no prefix. The message has none with that name."
         filter: user.CorrelationId LIKE 'eu-%'
       - wrong: "`sys.CorrelationId LIKE 'eu-*'`"
-        why: "`*` is an ordinary character. The wildcards are `%` and `_`."
+        why: "`*` is a normal character. The wildcards are `%` and `_`."
         filter: sys.CorrelationId LIKE 'eu-*'
       - wrong: "`sys.CorrelationId = 'eu-%'`"
         why: Wildcards work only with `LIKE`.
         filter: sys.CorrelationId = 'eu-%'
       - right: "`sys.CorrelationId LIKE 'eu-%'`"
-        why: "`sys.` reaches a system property, and `%` stands for any run of characters."
+        why: "`sys.` means a system property, and `%` matches any number of characters."
         filter: sys.CorrelationId LIKE 'eu-%'
 
   - id: confidence-band
     traps: [17]
     rules: [F-GRAM-1, F-CORR-2, F-UNK-7]
     sources: [/azure/service-bus-messaging/service-bus-messaging-sql-filter]
-    prompt: >-
-      Results with a `confidence` from 0.4 to 0.7 need a second look. Which SQL filter does Service Bus accept, and
-      find true for a confidence of 0.55?
+    prompt: |-
+      Each result has the application property `confidence`.
+
+      You need to select the results whose confidence is from 0.4 to 0.7, such as 0.55.
+
+      Which SQL filter should you use?
     message: {user: {confidence: 0.55}}
     goal: {result: true}
     options:
       - wrong: "`confidence BETWEEN 0.4 AND 0.7`"
-        why: The language is a small part of SQL, and has no `BETWEEN`.
+        why: Filters support only a part of SQL, with no `BETWEEN`.
         filter: confidence BETWEEN 0.4 AND 0.7
       - right: "`confidence >= 0.4 AND confidence <= 0.7`"
         why: A range is two comparisons joined by `AND`.
@@ -144,7 +145,7 @@ questions:
         why: "`IN` lists exact values. It is not a range."
         filter: confidence IN (0.4, 0.7)
       - wrong: "`sys.confidence >= 0.4 AND sys.confidence <= 0.7`"
-        why: "`sys.` is for the broker's own properties, and it has none of this name."
+        why: "`sys.` is for system properties, and there is none with this name."
         filter: sys.confidence >= 0.4 AND sys.confidence <= 0.7
 
   - id: correlation-is-and
@@ -152,7 +153,7 @@ questions:
     rules: [F-CORR-2, F-CORR-3]
     prompt: >-
       A subscription's only rule is a correlation filter with `Subject` set to `invoice` and the application property
-      `region` set to `EU`. Match each message to what happens to it.
+      `region` set to `EU`. What happens to each message?
     scenario:
       servicebus: {latency: 0}
       topics: {docs: {subscriptions: {eu: {rules: {only: {correlation: {subject: invoice, properties: {region: EU}}}}}}}}
@@ -165,26 +166,31 @@ questions:
         if: {pending: 1}
       - item: Subject `invoice`, region `US`
         right: Not selected
-        why: Every condition in a correlation filter must hold.
+        why: Every condition in a correlation filter must be true.
         set: {producers.app.properties.region: US}
         if: {pending: 0, deadLettered: 0}
       - item: Subject `Invoice`, region `EU`
         right: Not selected
-        why: Values are compared with their case.
+        why: The comparison of values is case-sensitive.
         set: {producers.app.subject: Invoice}
         if: {pending: 0, deadLettered: 0}
       - wrong: Dead-lettered
-        why: A message that does not match is simply not copied to the subscription.
+        why: A message that does not match is not copied to the subscription. That is not an error.
         if: {deadLettered: 1}
 
   - id: cheapest-filter-kind
     traps: [17]
     rules: [F-CORR-2, F-LIM-4, F-BOOL-1]
-    prompt: Match each subscription's need to the simplest kind of filter that meets it.
+    prompt: |-
+      Five subscriptions need different messages.
+
+      You need to use the simplest filter that meets each requirement.
+
+      Which kind of filter should you use for each?
     pairs:
       - item: Messages whose `tenant` is exactly `north`
         right: Correlation filter
-        why: Equality is what it does, and it costs the broker less than SQL.
+        why: A correlation filter tests equality, and is more efficient than a SQL filter.
       - item: Messages whose `amount` is above 1,000
         right: SQL filter
         why: A correlation filter has no ranges.
@@ -204,7 +210,7 @@ questions:
     prompt: >-
       The subscription `triage` has one rule: a true filter with the action `SET priority = 'high'`. The subscription
       `urgent`, on the same topic, has only the filter `priority = 'high'`. A message is sent with `priority` set to
-      `low`. Who gets it?
+      `low`. Which subscriptions get it?
     scenario:
       servicebus: {latency: 0}
       topics:
@@ -215,7 +221,7 @@ questions:
       producers: {app: {to: tickets, count: 1, properties: {priority: low}}}
     options:
       - right: Only `triage`
-        why: An action edits the copy that its own rule makes. Every other rule sees the message as it was sent.
+        why: An action changes only the copy that its own rule makes. Every other rule tests the message as it was sent.
         if: {entities: {tickets/triage: {pending: 1}, tickets/urgent: {pending: 0}}}
       - wrong: Both of them
         why: The action does not change the message in the topic, so `urgent` still sees `low`.
@@ -238,10 +244,10 @@ questions:
       producers: {app: {to: texts, count: 1, properties: {lang: de}}}
     options:
       - right: The send succeeds, and no copy is kept anywhere.
-        why: Nobody is told. To catch such messages, add a subscription whose filter selects them.
+        why: There is no error. To keep such messages, add a subscription whose filter selects them.
         if: {acknowledged: 1, unmatched: 1, enqueued: 0}
-      - wrong: The send fails, as no subscription wants it.
-        why: A sender knows nothing of subscriptions or their filters.
+      - wrong: The send fails, as no subscription matches.
+        why: A send does not depend on the subscriptions or their filters.
         if: {sendFailed: 1}
       - wrong: The send succeeds, and it is dead-lettered.
         why: A filter that is false is not an error.
@@ -252,9 +258,12 @@ questions:
     traps: [16, 25]
     rules: [SB-TOP-3, SB-SDK-7, SB-SDK-8]
     sources: [/azure/service-bus-messaging/service-bus-filter-examples]
-    prompt: >-
-      The subscription `refunds` was created with no rule of its own. Complete the code so that it gets only messages
-      whose subject is `refund`. `admin` is a `ServiceBusAdministrationClient`.
+    prompt: |-
+      The subscription `refunds` was created with no rule of its own. `admin` is a `ServiceBusAdministrationClient`.
+
+      You need to deliver only the messages whose subject is `refund`.
+
+      How should you complete the code?
     language: csharp
     code: |
       await admin.DeleteRuleAsync("sales", "refunds", "[[1]]");
@@ -265,13 +274,13 @@ questions:
       - - wrong: $deadletterqueue
           why: That is the name of a subqueue, not of a rule.
         - right: $Default
-          why: This is the rule that accepts everything. While it exists, another rule narrows nothing.
+          why: This rule accepts every message. While it exists, the subscription gets every message.
         - wrong: refunds
-          why: That is the subscription. Its first rule has a name of its own.
+          why: That is the name of the subscription, not of its rule.
       - - wrong: CorrelationFilter
           why: That class belongs to the retired `Microsoft.Azure.ServiceBus` library.
         - wrong: SqlRuleAction
-          why: An action edits a message that a filter has selected.
+          why: An action changes a message that a filter has selected.
         - right: CorrelationRuleFilter
           why: It matches properties by equality.
       - - wrong: Label
@@ -284,9 +293,12 @@ questions:
   - id: either-of-two-regions
     traps: [17, 18]
     rules: [SB-TOP-4, F-CORR-2, F-IN-1]
-    prompt: >-
-      A subscription must get one copy of each message whose `region` is `EU` or `UK`, and no others. `$Default` has
-      been deleted. Does the proposal meet the goal?
+    prompt: |-
+      The rule `$Default` of a subscription has been deleted.
+
+      You need to give the subscription one copy of each message whose `region` is `EU` or `UK`, and no other messages.
+
+      Does the proposal meet the goal?
     scenario:
       servicebus: {latency: 0}
       topics: {sales: {subscriptions: {europe: {}}}}
@@ -294,7 +306,7 @@ questions:
     goal: {pending: 2}
     proposals:
       - right: Add two correlation filters, one for each region.
-        why: Rules are joined by OR, and a message matches at most one of these.
+        why: A message needs to match only one rule, and it can match at most one of these.
         set: {topics.sales.subscriptions.europe.rules: {eu: {correlation: {properties: {region: EU}}}, uk: {correlation: {properties: {region: UK}}}}}
       - wrong: Add one correlation filter, with `region` set to `EU,UK`.
         why: It would match only that exact text. A correlation filter has no lists.
@@ -303,7 +315,7 @@ questions:
         why: "`IN` is true when the value equals any item."
         set: {topics.sales.subscriptions.europe.rules: {both: {sql: "region IN ('EU', 'UK')"}}}
       - wrong: Add two SQL filters, `region <> 'US'` and `region <> 'CA'`.
-        why: One matching rule is enough, and every region passes at least one of these.
+        why: One matching rule is enough, and every region matches at least one of these.
         set: {topics.sales.subscriptions.europe.rules: {a: {sql: "region <> 'US'"}, b: {sql: "region <> 'CA'"}}}
 
   - id: az-rule-for-large-orders

@@ -18,23 +18,28 @@ questions:
       until: 70m
     options:
       - wrong: The queue, with all of the messages
-        why: That takes Geo-Replication, which is a different feature.
+        why: That needs Geo-Replication, which is a different feature.
         if: {completed: 500}
       - right: The queue, with none of the messages
         why: This feature copies entities and their settings. The messages stay in the old primary.
         if: {runs: 0, deadLettered: 0, lost: 500}
       - wrong: The queue, with all but the newest messages
-        why: There is no lag to speak of, because messages are not copied at all.
+        why: No messages are copied, not even the old ones.
         if: {completed: ["> 0", "< 500"]}
       - wrong: The queue, with the messages dead-lettered
-        why: Nothing carries the messages to the secondary, in any state.
+        why: No messages are copied to the secondary, not even to its dead-letter queue.
         if: {deadLettered: 500}
 
   - id: parcel-region-lost
     case: parcel-network
     traps: [21]
     rules: [SB-GEO-1, SB-GEO-4, SB-GEO-5, SB-GEO-6]
-    prompt: The namespace is Premium. Which setup meets the requirement about the loss of the region?
+    prompt: |-
+      The namespace is Premium.
+
+      You need to meet the requirement about the loss of the region.
+
+      What should you use?
     scenario:
       servicebus: {tier: premium}
       topics: {scans: {subscriptions: {tracking: {}}}}
@@ -44,7 +49,7 @@ questions:
     goal: {lost: 0, completed: 60}
     options:
       - right: Geo-Replication, in synchronous mode
-        why: A send is acknowledged only once both regions have it. The price is a slower send.
+        why: A send is acknowledged only when both regions have the message. This makes each send slower.
         set: {servicebus.geo: {mode: synchronous, latency: 60ms}}
       - wrong: Geo-Replication, in asynchronous mode
         why: A send is acknowledged before it is copied, so the latest scans can be lost.
@@ -61,11 +66,11 @@ questions:
     options:
       - wrong: Queues have to be created again.
         why: Entities and their settings are replicated along with the messages.
-      - right: Some completed messages come again.
-        why: Completions are copied with the same lag, so the secondary still has those messages.
+      - right: Some completed messages are delivered again.
+        why: The completions of the last 20 seconds were not copied, so the secondary still has those messages.
       - wrong: Clients need a new host name.
         why: The namespace has one host name, which points to whichever region is primary.
-      - wrong: The promotion waits for the lag to clear.
+      - wrong: The promotion waits until the secondary has all the data.
         why: A planned promotion does that. A forced one does not wait.
       - right: Some acknowledged messages are missing.
         why: The sends of the last 20 seconds had not been copied.
@@ -74,29 +79,30 @@ questions:
     traps: [21]
     rules: [SB-GEO-2, SB-GEO-7]
     prompt: >-
-      Clients connect through the alias of a Geo-disaster recovery pairing. The primary region goes down at night. What
-      moves them to the secondary?
+      Clients connect through the alias of a Geo-disaster recovery pairing. The primary region fails at night. What
+      moves the clients to the secondary?
     options:
       - wrong: A failover that Azure starts after health checks
-        why: The decision is yours, since a failover leaves the messages behind and ends the pairing.
-      - wrong: The SDK, once it has used up its retries
-        why: The SDK knows only the alias, and keeps calling wherever that points.
+        why: You must decide, because a failover does not move the messages, and it ends the pairing.
+      - wrong: The SDK, after all of its retries fail
+        why: The SDK knows only the alias, and always connects to the namespace that the alias points to.
       - right: A failover that you or your script starts
-        why: Azure never makes this switch for you. Once you do, the alias points to the secondary.
+        why: Azure never starts this failover automatically. After you start it, the alias points to the secondary.
       - wrong: The alias, which shares calls between regions
         why: The alias points to one namespace at a time.
 
   - id: storage-secondary-is-read-only
+    lesson: storage-queues
     rules: [SQ-RED-1, SQ-RED-2, SQ-RED-3]
     sources: [/azure/storage/common/storage-redundancy]
     prompt: >-
-      A Storage account uses RA-GRS. Its primary region is down, and no failover has been made. What can a worker do
-      with a queue at the secondary endpoint?
+      A storage account uses read-access geo-redundant storage (RA-GRS). Its primary region is down, and no failover has
+      been made. What can a worker do with a queue at the secondary endpoint?
     options:
       - wrong: Receive messages, but not delete them
-        why: A receive hides the message and raises its dequeue count, so it is a write.
+        why: A receive hides the message and increases its dequeue count, so it is a write operation.
       - wrong: Add messages, but not receive them
-        why: The secondary takes no writes until a failover.
+        why: The secondary accepts no writes until a failover.
       - wrong: Receive and delete messages as usual
         why: Both change the queue, so both need the primary.
       - right: Peek at messages, but not receive them

@@ -87,34 +87,38 @@ questions:
     sources: [/azure/service-bus-messaging/service-bus-queues-topics-subscriptions]
     prompt: >-
       A web app sends orders to a Service Bus queue. The only worker is stopped for a ten-minute deployment. The queue
-      has default settings and plenty of room. What happens to orders sent in that time?
+      has default settings and enough space. What happens to orders sent in that time?
     scenario:
       servicebus: {latency: 0}
       queues: {orders: {}}
       producers: {web: {to: orders, every: 30s, count: 20}}
       consumers: {worker: {from: orders, start: 10m, work: 1s}}
     options:
-      - wrong: They are refused, because no receiver is connected.
-        why: A send needs only the broker. A direct call to the worker is what would fail.
+      - wrong: They are rejected, because no receiver is connected.
+        why: A send needs only the broker. A direct call to the worker would fail.
         if: {sendFailed: "> 0"}
       - right: They are stored, and then handled after the deployment.
-        why: Sender and receiver need not be running at the same time. This is temporal decoupling.
+        why: The sender and the receiver do not need to run at the same time. This is called temporal decoupling.
         if: {acknowledged: 20, completed: 20}
-      - wrong: They are dead-lettered after ten attempts to deliver.
-        why: Receivers pull messages. With no receiver there are no attempts.
+      - wrong: They are removed from the queue after ten attempts to deliver.
+        why: Receivers ask for messages. With no receiver, there are no attempts to deliver.
         if: {deadLettered: "> 0"}
 
   - id: scale-out-moves-the-spike
     rules: [CH-PAT-1]
-    prompt: >-
-      You put a queue in front of a database that can take 100 writes a second. The workers scale out freely with the
-      length of the queue, and at each burst the database is still overwhelmed. What should you do?
+    prompt: |-
+      Workers read a queue, and write to a database that can handle 100 writes a second. More workers start automatically
+      when the queue grows. At each peak, the database is overloaded.
+
+      You need to protect the database.
+
+      What should you do?
     options:
-      - wrong: Give every worker a larger prefetch count.
-        why: That feeds the workers faster, which makes the spike worse.
-      - wrong: Move the queue to a tier with more throughput.
-        why: The broker is not the bottleneck.
-      - right: Cap the number of handlers that can run at one time.
-        why: The queue levels load only if the consumers take it at a pace that the database can bear.
-      - wrong: Shorten the lock duration on the queue.
-        why: Locks that run out cause repeated work, and so more writes.
+      - wrong: Let every worker fetch more messages in advance.
+        why: That is prefetch. The workers get messages faster, so the peak is worse.
+      - wrong: Make the queue deliver messages faster.
+        why: The database is the limit, not the queue.
+      - right: Limit the number of workers that can run at one time.
+        why: A queue levels the load only if the workers take messages at a rate that the database can handle.
+      - wrong: Give each worker less time to finish a message.
+        why: A message that is not finished in time is delivered again, which causes more writes.

@@ -7,8 +7,8 @@ questions:
     traps: [4]
     rules: [SB-RECV-5]
     prompt: >-
-      A receiver asks an empty Service Bus queue for one message and is willing to wait 60 seconds. A message arrives
-      20 seconds into the wait. When does the receiver get it?
+      A receiver asks an empty Service Bus queue for one message, with a maximum wait time of 60 seconds. A message
+      arrives after 20 seconds. When does the receiver get it?
     scenario:
       servicebus: {latency: 0}
       queues: {jobs: {}}
@@ -16,22 +16,23 @@ questions:
       consumers: {worker: {from: jobs}}
     options:
       - wrong: At about 60 seconds
-        why: The call does not sit out its wait once it has a message to return.
+        why: The call does not continue to wait after a message arrives.
         if: {lastRunEnd: 60s}
       - wrong: At about 80 seconds
         why: The wait time is not a delay that is added to a message.
         if: {lastRunEnd: 80s}
       - right: At about 20 seconds
-        why: A long poll returns as soon as there is a message. The wait time is only an upper limit.
+        why: With long polling, the call returns as soon as there is a message. The wait time is only a maximum.
         if: {lastRunEnd: 20s}
 
   - id: long-wait-keeps-nothing
+    lesson: receive-modes
     traps: [4]
     rules: [SB-RECV-2, SB-RECV-5, CH-TRAP-2]
     sources: [/azure/service-bus-messaging/message-transfers-locks-settlement, /azure/service-bus-messaging/service-bus-azure-and-service-bus-queues-compared-contrasted]
     prompt: >-
-      A worker waits on an empty queue with a long poll, in receive-and-delete mode. A message arrives and is handed
-      to it, and the worker crashes during the work. Where is the message?
+      A worker uses long polling on an empty queue, in receive-and-delete mode. A message arrives and is delivered to
+      the worker. The worker crashes during the work. Where is the message?
     scenario:
       servicebus: {latency: 0}
       queues: {jobs: {}}
@@ -45,14 +46,15 @@ questions:
           Long polling decides how long a receive waits. The receive mode alone decides whether the broker keeps the
           message.
         if: {lost: 1}
-      - wrong: "In the queue: a long poll only reads it."
-        why: A long poll is an ordinary receive that waits. Peek-lock is what leaves a message in the queue.
+      - wrong: "In the queue: long polling only reads it."
+        why: Long polling is a normal receive that waits. It is peek-lock mode that keeps a message in the queue.
         if: {lost: 0, deadLettered: 0}
       - wrong: "In the dead-letter queue: it was never settled."
-        why: In this mode a message counts as settled as soon as it is sent.
+        why: In this mode, a message is settled as soon as the broker sends it to the worker.
         if: {deadLettered: 1}
 
   - id: storage-empty-get
+    lesson: storage-queues
     exams: [az-204]
     rules: [SQ-GET-2]
     sources: [/rest/api/storageservices/get-messages]
@@ -64,27 +66,28 @@ questions:
           visibilityTimeout: TimeSpan.FromSeconds(60));
     options:
       - wrong: It returns the message after ten seconds.
-        why: That is how a Service Bus receive behaves. The timeout here says how long received messages stay hidden.
-      - right: It returns an empty array at once.
+        why: That is how a Service Bus receive works. The timeout here is how long received messages stay hidden.
+      - right: It returns an empty array immediately.
         why: Storage queues have no long polling. The worker has to ask again.
       - wrong: It returns the message after 60 seconds.
         why: The visibility timeout is not a wait time.
-      - wrong: It throws, with HTTP status 404.
-        why: An empty queue is a success with no messages. A missing queue gives 404.
+      - wrong: It throws an exception, with HTTP status 404.
+        why: A receive from an empty queue succeeds with no messages. Status 404 means that the queue does not exist.
 
   - id: poll-interval-trade
+    lesson: two-services
     exams: [az-204]
     rules: [SQ-GET-2, CH-COST-1]
     sources: [/azure/storage/queues/storage-performance-checklist]
     prompt: >-
-      A worker polls a Storage queue that is nearly always empty. You lengthen the pause after an empty poll from 1
-      second to 30. Which two things follow?
+      A worker polls a Storage queue that is almost always empty. You increase the wait after an empty poll from 1
+      second to 30 seconds. Which two results should you expect?
     options:
       - right: Fewer requests are billed.
         why: Every poll is a billed request, even one that finds nothing.
-      - wrong: Dequeue counts rise faster.
-        why: The count rises only when a receive returns the message.
+      - wrong: Each message is delivered more times.
+        why: A poll of an empty queue delivers nothing, so the number of deliveries does not change.
       - wrong: Received messages stay hidden longer.
-        why: That is set by the visibility timeout, which has not changed.
+        why: That is set by the visibility timeout of each receive, which has not changed.
       - right: New messages wait longer.
         why: A message now waits up to 30 seconds for the next poll.

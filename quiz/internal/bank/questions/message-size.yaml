@@ -8,14 +8,14 @@ questions:
     traps: [2, 3]
     rules: [SB-TIER-4, SQ-SIZE-1, SQ-SIZE-2]
     sources: [/azure/service-bus-messaging/service-bus-azure-and-service-bus-queues-compared-contrasted, /azure/service-bus-messaging/service-bus-quotas]
-    prompt: An app has payloads of 40 KB, 60 KB, 200 KB, 900 KB and 20 MB. Match each queue to the largest that it accepts.
+    prompt: An app has message bodies of 40 KB, 60 KB, 200 KB, 900 KB and 20 MB. Which is the largest that each queue accepts?
     scenario:
       queues: {files: {}}
       producers: {app: {to: files, every: 1m, count: 5, size: {cycle: [40KB, 60KB, 200KB, 900KB, 20MB]}}}
     pairs:
       - item: A Storage queue, with Base64 encoding
         right: 40 KB
-        why: Base64 adds a third, so the limit of 64 KB leaves room for 48 KB.
+        why: Base64 makes the data a third larger, so only 48 KB of data fits in the limit of 64 KB.
         set: {queues.files.service: storage, producers.app.encoding: base64}
         if: {acknowledged: 1}
       - item: A Storage queue, with plain text
@@ -25,7 +25,7 @@ questions:
         if: {acknowledged: 2}
       - item: Service Bus Basic
         right: 200 KB
-        why: Basic takes 256 KB.
+        why: Basic allows 256 KB.
         set: {servicebus.tier: basic}
         if: {acknowledged: 3}
       - item: Service Bus Standard
@@ -34,32 +34,34 @@ questions:
         if: {acknowledged: 3}
       - item: Service Bus Premium, with default settings
         right: 900 KB
-        why: The default is 1 MB. A queue or topic can be set to take up to 100 MB.
+        why: The default limit is 1 MB. You can increase it to 100 MB for a queue or topic.
         set: {servicebus.tier: premium}
         if: {acknowledged: 4}
       - wrong: 20 MB
-        why: That takes a Premium queue whose maximum message size has been raised.
+        why: That needs a Premium queue whose maximum message size has been increased.
         if: {acknowledged: 5}
 
   - id: small-and-large-on-standard
     traps: [3]
     rules: [SB-TIER-4, SB-ERR-1, SB-MSG-1]
-    prompt: An app sends three messages, one at a time, to a Standard queue. They are 20 bytes, 100 KB and 300 KB. What happens?
+    prompt: >-
+      An app sends three messages, one at a time, to a Service Bus queue in the Standard tier. They are 20 bytes, 100 KB
+      and 300 KB. What happens?
     scenario:
       queues: {files: {}}
       producers: {app: {to: files, every: 1s, count: 3, size: {cycle: [20, 100KB, 300KB]}}}
     options:
-      - wrong: One is queued, and the other two are refused.
-        why: There is no smallest size. The figure of 64 KB is Storage's upper limit, not a lower one for Service Bus.
+      - wrong: One is stored, and the other two are rejected.
+        why: There is no minimum size. 64 KB is the maximum for Storage queues, not a minimum for Service Bus.
         if: {pending: 1, sendFailed: 2}
-      - wrong: Two are queued, and the largest is dead-lettered.
-        why: An oversized message is never accepted, so there is nothing to dead-letter.
+      - wrong: Two are stored, and the largest is moved to a separate queue.
+        why: A message that is too large is rejected, so it is not stored anywhere, not even in the dead-letter queue.
         if: {pending: 2, deadLettered: 1}
-      - wrong: All are queued, with the largest split in two.
+      - wrong: All are stored, with the largest split in two.
         why: Neither the broker nor the client splits a message.
         if: {sendFailed: 0, pending: ">= 3"}
-      - right: Two are queued, and the send of the largest one fails.
-        why: Standard takes up to 256 KB, properties and encoding included. The third send fails with `MessageSizeExceeded`, and is not retried.
+      - right: Two are stored, and the send of the largest one fails.
+        why: Standard allows 256 KB, including the properties. The third send fails with `MessageSizeExceeded`, and is not retried.
         if: {pending: 2, sendFailed: 1}
 
   - id: video-too-large
@@ -115,24 +117,27 @@ questions:
         why: This is the claim-check pattern. An address is small enough for every tier, for a contract of any size.
 
   - id: claim-check-steps
+    lesson: receive-modes
     rules: [SQ-SIZE-5, SB-RECV-4]
     sources: [/azure/architecture/patterns/claim-check, /azure/service-bus-messaging/message-transfers-locks-settlement]
-    prompt: >-
-      A large file goes to one worker by claim check. Even after a crash at any point, no delivered message may point to
-      a missing blob, and no queued file may go unprocessed. Put the steps in order, leaving out any that do not
-      belong.
+    prompt: |-
+      You send a large file to one worker by using the claim-check pattern.
+
+      You need to make sure that a crash never loses a queued file, and that no message refers to a missing blob.
+
+      Which six steps should happen, in order?
     steps:
       - right: Upload the file as a blob
-        why: A worker may get the message at once, so the blob must be there first.
+        why: A worker may receive the message immediately, so the blob must exist first.
       - right: Send a message with the blob's address
         why: The message is the claim check.
       - right: Receive the message in peek-lock
-        why: The message stays in the queue while the work can still fail.
+        why: The message stays in the queue until the work is done.
       - right: Download the blob and process it
         why: The broker never sees the file.
       - right: Complete the message
         why: After this, the message cannot be delivered again.
       - right: Delete the blob
-        why: Deleted any sooner, it could be missing when the message is redelivered.
+        why: If you delete it earlier, it could be missing when the message is delivered again.
       - wrong: Receive the message in receive-and-delete
         why: A crash during the work would then leave the file unprocessed.

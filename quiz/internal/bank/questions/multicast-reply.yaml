@@ -7,8 +7,8 @@ questions:
     traps: [15]
     rules: [SB-PAT-2, SB-TOP-1, SB-RECV-1]
     prompt: >-
-      A shop asks for quotes on a 12 kg parcel by sending one request to a topic. Each courier replies once to every
-      request that it receives. How many replies come?
+      A shop asks for the price of a 12 kg parcel by sending one request to a topic. Each courier replies once to every
+      request that it receives. How many replies arrive?
 
       - Post has a subscription with the default rule, and runs three instances.
 
@@ -32,7 +32,7 @@ questions:
         why: Two subscriptions match, and each gives its copy to one instance.
         if: {replies: 2}
       - wrong: Three
-        why: Bicycle's rule does not match, so it never sees the request.
+        why: Bicycle's rule does not match, so it does not receive the request.
         if: {replies: 3}
       - wrong: Four
         why: Post's three instances compete for one copy.
@@ -41,20 +41,25 @@ questions:
   - id: roll-call-when-to-stop
     traps: [19]
     rules: [SB-PAT-2, SB-MSG-4]
-    prompt: >-
-      A monitor sends a roll call to a topic, and services answer on its reply queue. Subscriptions come and go, and a
-      service may be down. How should the monitor decide that the roll call is over?
+    prompt: |-
+      A monitor sends a status request to a topic, and services answer on its reply queue. Subscriptions are often added and
+      removed, and a service may be offline.
+
+      You need to decide when the monitor stops waiting for replies.
+
+      What should the monitor do?
     options:
-      - right: Collect replies until a deadline of its own.
+      - right: Collect replies until a time limit that it sets.
         why: Any number of subscribers may answer, at any time. Only the requester can decide how long to wait.
       - wrong: Wait for the send to the topic to return.
-        why: The send returns once the message is stored, before anyone has handled it.
+        why: The send returns when the message is stored, before any service has handled it.
       - wrong: Wait for the broker's end-of-replies message.
         why: There is none. The broker does not know that one message answers another.
       - wrong: Count replies up to the number that the send reports.
-        why: A send does not report how many subscriptions took the message.
+        why: A send does not report how many subscriptions got the message.
 
   - id: quotes-share-a-message-id
+    lesson: once
     traps: [12, 13]
     rules: [SB-PAT-2, SB-DUP-1, SB-DUP-2]
     sources: [/azure/service-bus-messaging/service-bus-messages-payloads, /azure/service-bus-messaging/duplicate-detection]
@@ -72,13 +77,13 @@ questions:
         supplier-c: {from: requests/c, work: 3s, handle: [{send: [{reply: true, messageId: request-7}]}]}
     options:
       - wrong: One reply is stored, and the other two sends fail.
-        why: A duplicate is accepted and then dropped, so its sender sees no error.
+        why: A duplicate is accepted and then discarded, so its sender gets no error.
         if: {sendFailed: 2}
       - wrong: Three replies are stored, since their senders differ.
         why: Duplicate detection looks at the ID, not at the sender or the body.
         if: {entities: {quotes: {enqueued: 3}}}
       - right: One reply is stored, and all three sends succeed.
-        why: The later two look like repeats, and are dropped silently. The request's ID belongs in `CorrelationId`.
+        why: The second and third replies are discarded as duplicates. Put the request's ID in `CorrelationId`.
         if: {duplicatesDropped: 2, sendFailed: 0, entities: {quotes: {enqueued: 1}}}
       - wrong: No reply is stored, since the request used that ID.
         why: Each queue or topic has its own history, and the request went to the topic.

@@ -7,9 +7,12 @@ questions:
     exams: [az-204, ai-200]
     traps: [19]
     rules: [SB-PAT-4, SB-PAT-1]
-    prompt: >-
-      Many kiosks share one reply queue, which has sessions. The request queue has none. Complete the responder so that
-      it follows the multiplexed request/reply convention.
+    prompt: |-
+      Many kiosks share one reply queue, which has sessions. The request queue has no sessions.
+
+      You need to send each reply to the kiosk that asked, by using multiplexed request/reply.
+
+      How should you complete the code?
     language: python
     code: |
       reply = ServiceBusMessage(
@@ -19,18 +22,22 @@ questions:
       with client.get_queue_sender(request.reply_to) as sender:
           sender.send_messages(reply)
     blanks:
-      - - {wrong: reply_to_session_id, why: "The broker does not act on it, and would refuse a reply with no session ID."}
+      - - {wrong: reply_to_session_id, why: "The broker does not use it, and would reject a reply with no session ID."}
         - {wrong: partition_key, why: "That picks a partition, not a session."}
         - {right: session_id, why: This puts the reply in the session that the kiosk holds.}
       - - {wrong: session_id, why: "That would be the request's own session, and the request queue has none."}
-        - {right: reply_to_session_id, why: The requester names here the session in which it will wait.}
+        - {right: reply_to_session_id, why: The requester puts here the ID of the session in which it waits.}
         - {wrong: reply_to, why: "That names the queue, which all the kiosks share."}
 
   - id: which-queue-needs-sessions
     rules: [SB-PAT-4, SB-SESS-1, SB-SESS-5]
-    prompt: >-
-      Tills send to the queue `requests`, and share the queue `replies`. Each reply's `SessionId` is the name of the
-      till that asked. Each till must get its own replies and no others. Does the proposal meet the goal?
+    prompt: |-
+      Shop terminals send to the queue `requests`, and share the queue `replies`. Each reply's `SessionId` is the name of
+      the terminal that asked.
+
+      You need to deliver each reply only to the terminal that asked.
+
+      Does the proposal meet the goal?
     scenario:
       queues: {requests: {}, replies: {}}
       producers:
@@ -42,14 +49,14 @@ questions:
         inbox-1: {from: replies, repliesFor: till-1, start: 2s}
     goal: {replies: 20, misroutedReplies: 0}
     proposals:
-      - wrong: Require sessions on `requests` only. Each till reads `replies` with an ordinary receiver.
-        why: A queue without sessions ignores `SessionId`, so the tills compete for every reply.
+      - wrong: Require sessions on `requests` only. Each terminal reads `replies` with a receiver without sessions.
+        why: A queue without sessions ignores `SessionId`, so the terminals compete for every reply.
         set: {queues.requests.requiresSession: true}
-      - wrong: Require sessions on `replies` only. Each till accepts the next available session.
-        why: The next available session may be another till's.
+      - wrong: Require sessions on `replies` only. Each terminal accepts the next available session.
+        why: The next available session may be another terminal's.
         set: {queues.replies.requiresSession: true}
-      - right: Require sessions on `replies` only. Each till accepts the session that has its name.
-        why: Holding a session gives a till all of its messages and no others. The requests need no sessions.
+      - right: Require sessions on `replies` only. Each terminal accepts the session that has its name.
+        why: A terminal that holds a session gets all of its messages, and no others. The requests need no sessions.
         set:
           queues.replies.requiresSession: true
           consumers.inbox-1.sessionIds: [till-1]
@@ -62,9 +69,11 @@ questions:
       named `kiosk-4`. One holds that session. What happens when the other tries to accept it?
     options:
       - right: It gets an error, and the first keeps the session.
-        why: A session has one holder at a time. The reason given is `SessionCannotBeLocked`.
+        why: Only one receiver at a time can hold a session. The error is `SessionCannotBeLocked`.
       - wrong: It takes the session, and the first gets an error.
-        why: A holder loses its session when it closes it, its connection breaks or the lock runs out. A newcomer cannot take it.
+        why: >-
+          A receiver loses its session when it closes it, its connection fails or the lock expires. Another receiver
+          cannot take it.
       - wrong: It joins the session, and they compete for replies.
         why: A session lock is exclusive.
       - wrong: It joins the session, and each gets every reply.
@@ -72,7 +81,10 @@ questions:
 
   - id: name-the-routing-pattern
     rules: [SB-PAT-1, SB-PAT-2, SB-PAT-3, SB-PAT-4]
-    prompt: Match each need to the routing pattern that fits it best.
+    prompt: |-
+      You need to choose a routing pattern for each of four requirements.
+
+      Which pattern should you use for each?
     pairs:
       - item: One app asks one service, and has a queue of its own for answers
         right: Simple request/reply

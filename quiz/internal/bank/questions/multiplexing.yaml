@@ -5,24 +5,27 @@ sources: [/azure/service-bus-messaging/message-sessions, /azure/service-bus-mess
 questions:
   - id: many-streams-one-queue
     rules: [SB-PAT-3, SB-SESS-1, SB-SESS-4]
-    prompt: >-
-      A transcription service gets the audio of thousands of phone calls, in chunks. A worker builds up context as it
-      goes, so it must get a call's chunks in order, with no other worker taking any. Calls start and end all the time.
-      Which design meets these needs?
+    prompt: |-
+      A service transcribes thousands of phone calls. Each call arrives as many small audio messages. Calls start and end
+      all the time.
+
+      You need to deliver all the messages of a call to one worker, in order.
+
+      What should you use?
     options:
-      - wrong: A plain queue, and the call's ID as `CorrelationId`
-        why: A queue ignores `CorrelationId`, so the chunks would be spread over all the workers.
+      - wrong: A queue without sessions, and the call's ID as `CorrelationId`
+        why: A queue ignores `CorrelationId`, so a call's messages would go to different workers.
       - wrong: A partitioned queue, and the call's ID as `PartitionKey`
-        why: That keeps a call's chunks in one partition, but workers still compete for them.
+        why: That keeps a call's messages in one partition, but workers still compete for them.
       - right: A queue with sessions, and the call's ID as `SessionId`
-        why: A session exists as soon as a message names it, and its holder gets all of its messages.
-      - wrong: A queue with sessions, and the chunk's number as `SessionId`
-        why: That groups the first chunks of all calls together, and splits each call up.
+        why: A session exists as soon as a message has its ID. The receiver that holds it gets all of its messages.
+      - wrong: A queue with sessions, and the message's number as `SessionId`
+        why: That puts the first message of every call in one session, and divides each call.
 
   - id: held-session-keeps-new-messages
     rules: [SB-SESS-4, SB-PAT-3]
     prompt: >-
-      Worker A holds the session `van-7`, keeps its lock renewed, and is busy with one of its messages. Worker B is idle,
+      Worker A holds the session `van-7`, renews its lock, and is busy with one of its messages. Worker B is idle,
       waiting for any session. A second message for `van-7` arrives. Who handles it?
     scenario:
       servicebus: {latency: 0}
@@ -49,25 +52,28 @@ questions:
     exams: [az-204]
     rules: [SB-PROC-8, SB-PROC-9]
     sources: [/dotnet/api/azure.messaging.servicebus.servicebussessionprocessoroptions]
-    prompt: >-
+    prompt: |-
       Ten machines each send a reading every ten seconds, each in its own session. One `ServiceBusSessionProcessor` with
-      default options handles a reading in 100 ms. Eight machines are served promptly, and two wait for minutes. No reading
-      should wait more than 30 seconds. Does the proposal meet the goal?
+      default options handles a reading in 100 ms. The readings of two machines wait for minutes.
+
+      You need to handle every reading within 30 seconds.
+
+      Does the proposal meet the goal?
     scenario:
       queues: {readings: {requiresSession: true}}
       producers: {plant: {to: readings, every: 1s, for: 4m, sessionId: {cycle: [a, b, c, d, e, f, g, h, i, j]}}}
       consumers: {monitor: {from: readings, work: 100ms}}
     goal: {completed: 240, latencyMax: "< 30s"}
     proposals:
-      - right: Raise `MaxConcurrentSessions` to 10.
-        why: The default is 8, and a session that keeps getting messages keeps its place. Now each has one.
+      - right: Increase `MaxConcurrentSessions` to 10.
+        why: The default is 8, and the processor keeps a session while it has new messages. With 10, it can hold all the sessions.
         set: {consumers.monitor.concurrency: 10}
-      - wrong: Raise `MaxConcurrentCallsPerSession` to 10.
-        why: That runs more handlers within the same eight sessions, and gives up their order.
+      - wrong: Increase `MaxConcurrentCallsPerSession` to 10.
+        why: That runs more handlers in the same eight sessions, and their messages are no longer in order.
         set: {consumers.monitor.maxConcurrentCallsPerSession: 10}
-      - right: Lower `SessionIdleTimeout` to one second.
-        why: The processor then lets go of a session between readings, and takes one that is waiting.
+      - right: Decrease `SessionIdleTimeout` to one second.
+        why: The processor then releases a session between readings, and accepts a session that is waiting.
         set: {consumers.monitor.sessionIdleTimeout: 1s}
-      - wrong: Raise `PrefetchCount` to 100.
-        why: Prefetch draws only on the sessions that are already held.
+      - wrong: Increase `PrefetchCount` to 100.
+        why: Prefetch receives messages in advance only from the sessions that the processor already holds.
         set: {consumers.monitor.prefetchCount: 100}

@@ -63,41 +63,52 @@ questions:
     rules: [SB-MSG-2, SB-MSG-3]
     prompt: Which two properties of a Service Bus message can only the broker set?
     options:
-      - {wrong: "`MessageId`", why: "A sender may choose it, and must if duplicate detection is to work."}
-      - {wrong: "`TimeToLive`", why: "A sender may set it, although the entity's default caps it."}
+      - {wrong: "`MessageId`", why: "A sender can set it, and must set it to use duplicate detection."}
+      - {wrong: "`TimeToLive`", why: A sender can set it. The default of the queue or topic is its maximum.}
       - {right: "`SequenceNumber`", why: The queue or topic numbers each message as it stores it.}
       - {wrong: "`ScheduledEnqueueTime`", why: A sender sets it to delay the message.}
       - {right: "`DeliveryCount`", why: The broker counts the deliveries.}
 
   - id: property-for-the-job
+    lesson: once
     traps: [17]
     rules: [SB-MSG-1, SB-MSG-2, SB-TOP-2, SB-DUP-2]
-    prompt: You are designing the message for an inference request. Match each value to the place where it belongs.
+    prompt: |-
+      You design the message for a request to an AI model.
+
+      You need to put each of four values in the correct part of the message.
+
+      Where should you put each value?
     pairs:
       - item: A prompt of 100 KB, which only the worker reads
         right: The body
-        why: All of a message's properties together may take only 64 KB.
+        why: All the properties of a message together are at most 64 KB.
       - item: A numeric priority that subscriptions filter on
         right: An application property
-        why: Filters can test properties, but cannot see into the body.
-      - item: A key by which the broker should drop a repeated send
+        why: Filters can test properties, but cannot read the body.
+      - item: A key that the broker uses to discard a duplicate
         right: The message ID
-        why: Duplicate detection goes by this ID.
-      - item: A conversation whose turns must be handled in order
+        why: Duplicate detection compares this ID.
+      - item: A conversation whose messages must be handled in order
         right: The session ID
         why: On an entity with sessions, messages that share this ID go to one receiver, in order.
       - wrong: The correlation ID
-        why: It neither orders messages nor drops repeats, and it holds text, not a number.
+        why: It does not order messages or detect duplicates. It holds text, not a number.
 
   - id: photo-jobs-never-run
+    lesson: functions
     exams: [az-204]
     case: photo-archive
     traps: [23]
     rules: [FN-Q-13, FN-QSET-6, SQ-NET-5]
     sources: [/azure/azure-functions/functions-bindings-storage-queue-trigger, /dotnet/api/azure.storage.queues.queueclientoptions.messageencoding]
-    prompt: >-
-      In the first test, the loader's `QueueClient` has default options. The Functions host gives up on every job, and
-      the function's code never runs. What should you change?
+    prompt: |-
+      In the first test, the loader's `QueueClient` has default options. Every job moves to the poison queue, and the
+      function's code never runs.
+
+      You need to have the jobs handled.
+
+      What should you do?
     scenario:
       queues: {scans: {service: storage}}
       producers: {loader: {to: scans, count: 3, size: 4KB}}
@@ -105,14 +116,16 @@ questions:
     goal: {completed: 3, deadLettered: 0}
     options:
       - right: Set the loader's `MessageEncoding` to `Base64`.
-        why: The client sends plain text by default, but the trigger expects Base64. It moves other text to `scans-poison` at once.
+        why: >-
+          The client sends plain text by default, but the trigger expects Base64. It moves other text to `scans-poison`
+          immediately.
         set: {producers.loader.encoding: base64}
-      - wrong: Raise `maxDequeueCount` in `host.json` to 20.
+      - wrong: Increase `maxDequeueCount` in `host.json` to 20.
         why: Text that is not Base64 goes to the poison queue on its first delivery, whatever this limit is.
         set: {consumers.function.maxDequeueCount: 20}
-      - wrong: Raise `visibilityTimeout` in `host.json` to a minute.
-        why: That is the wait after the function fails. These jobs go straight to the poison queue, with no second try.
+      - wrong: Increase `visibilityTimeout` in `host.json` to a minute.
+        why: That is the wait after the function fails. These jobs go directly to the poison queue, with no second attempt.
         set: {consumers.function.visibilityTimeout: 1m}
-      - wrong: Cut the size of each job from 4 KB to 1 KB.
-        why: A message may be 64 KB, and an oversized one would have been refused when it was sent.
+      - wrong: Reduce the size of each job from 4 KB to 1 KB.
+        why: A message can be 64 KB. A larger one would have been rejected when it was sent.
         set: {producers.loader.size: 1KB}

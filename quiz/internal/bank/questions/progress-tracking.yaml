@@ -5,11 +5,15 @@ sources: [/rest/api/storageservices/update-message]
 questions:
   - id: render-resumes
     rules: [SQ-UPD-1, SQ-UPD-2, CH-PICK-2]
-    prompt: >-
-      A Storage queue message starts a render of ten scenes, at a minute each. The worker receives it with a
-      visibility timeout of two minutes. After each scene, it updates the message with the number of scenes done and
-      another two minutes. It crashes halfway through the eighth scene. Another worker takes over, and goes by what the
-      message says. How much work is done twice?
+    prompt: |-
+      A Storage queue message starts a job of ten steps, each of one minute. The worker receives it with a visibility
+      timeout of two minutes. After each step, it updates the message with the number of finished steps and another two
+      minutes.
+
+      The worker crashes in the middle of the eighth step. Another worker receives the message, and continues after the last
+      finished step.
+
+      How much work is done twice?
     scenario:
       storage: {latency: 0}
       queues: {renders: {service: storage}}
@@ -18,16 +22,16 @@ questions:
       faults: [{crash: farm, instance: 1, at: 7m30s, down: 1h}]
     options:
       - wrong: Seven and a half minutes
-        why: An update is stored at once. It is not undone when the visibility timeout ends.
+        why: An update is stored immediately. It stays when the visibility timeout expires.
         if: {workRedone: ["> 7m", "< 8m"]}
       - right: Half a minute
-        why: The message reappears with the text of its last update, so only the unfinished scene is repeated.
+        why: The message has the text of its last update, so only the unfinished step is repeated.
         if: {workRedone: ["> 28s", "< 32s"]}
       - wrong: Two minutes
-        why: The visibility timeout decides when the second worker can start, not where.
+        why: The visibility timeout decides when the second worker can start. It does not decide which step is next.
         if: {workRedone: ["> 110s", "< 130s"]}
       - wrong: None at all
-        why: The work done since the last update was recorded nowhere.
+        why: The work since the last update was not recorded.
         if: {workRedone: 0}
 
   - id: csharp-stale-pop-receipt
@@ -44,13 +48,15 @@ questions:
       await queue.DeleteMessageAsync(job.MessageId, job.PopReceipt);
     options:
       - right: The update replaced the pop receipt.
-        why: Each update returns a new receipt and voids the old one. Delete with the `PopReceipt` of the update's result.
+        why: >-
+          Each update returns a new pop receipt, and the old one becomes invalid. Delete with the `PopReceipt` that the
+          update returned.
       - wrong: The update replaced the message ID.
-        why: A message keeps its ID for life.
+        why: A message's ID never changes.
       - wrong: The update hid the message from deletes.
-        why: A hidden message can be deleted. That is how every worker finishes one.
+        why: A hidden message can be deleted. Workers normally delete a message while it is hidden.
       - wrong: The update already removed the message.
-        why: An update changes the message in place.
+        why: An update changes the message, and does not remove it.
 
   - id: csharp-update-without-timeout
     rules: [SQ-NET-4, SQ-VIS-3, SQ-UPD-1]
@@ -67,25 +73,27 @@ questions:
         why: That is the default for a receive, not for an update.
       - wrong: In nine minutes
         why: An update does not keep the time that was left. It replaces it.
-      - right: Straight away
-        why: Every update sets a new visibility timeout, and this method's default is zero. Pass one to keep the message.
+      - right: Immediately
+        why: >-
+          Every update sets a new visibility timeout, and this method's default is zero. Pass a timeout to keep the
+          message hidden.
       - wrong: In ten minutes
         why: The service does not remember the timeout that the receive asked for.
 
   - id: what-an-update-changes
     rules: [SQ-UPD-1, SQ-UPD-2, SQ-DQ-1]
-    prompt: A worker holds a Storage queue message, and updates it. Which two things can it set by doing so?
+    prompt: A worker has received a Storage queue message. Which two things can it change by updating the message?
     options:
       - wrong: The message's ID
         why: The service chooses the ID, and it never changes.
       - wrong: The message's dequeue count
-        why: Only a receive changes the count, and only upward.
+        why: Only a receive changes the count, by adding one.
       - wrong: The queue that the message belongs to
         why: To move a message, add a copy to the other queue and delete the original.
       - right: The message's text
-        why: This is how a worker records progress for whoever takes over.
+        why: This is how a worker records its progress for the next worker.
       - right: The time that it next becomes visible
-        why: That becomes the time of the update plus the timeout given, which is how a worker keeps a long job.
+        why: That becomes the time of the update plus the new timeout. This keeps a message hidden during a long job.
 
   - id: az-remove-one-storage-message
     traps: [22]

@@ -90,8 +90,9 @@ questions:
     traps: [5]
     rules: [SB-RECV-2]
     prompt: >-
-      A queue holds five messages. One worker takes them one at a time in receive-and-delete mode, with no prefetch.
-      It crashes while handling the third, restarts, and drains the queue. How many messages are handled to the end?
+      A queue holds five messages. One worker receives them one at a time in receive-and-delete mode, and none in
+      advance. It crashes while handling the third. Then it restarts, and continues until the queue is empty. How many
+      messages does it finish?
     scenario:
       servicebus: {latency: 0}
       queues: {jobs: {}}
@@ -100,26 +101,27 @@ questions:
       faults: [{crash: worker, at: 5s, down: 10s}]
     options:
       - wrong: Five, with the third started twice
-        why: That is what peek-lock would give. Here the broker kept no copy to deliver again.
+        why: That happens in peek-lock mode. Here the broker has no copy to deliver again.
         if: {completed: 5, runs: 6}
       - wrong: Four, and the third is dead-lettered
         why: The broker cannot dead-letter a message that it has already deleted.
         if: {completed: 4, deadLettered: 1}
       - wrong: Two, and the other three are lost
-        why: Without prefetch, the worker holds one message at a time.
+        why: The worker holds only one message at a time.
         if: {completed: 2, lost: 3}
       - right: Four, and the third is lost
         why: The third was deleted when it was delivered. The fourth and fifth were still in the queue.
         if: {completed: 4, lost: 1}
 
   - id: crash-by-way-of-receiving
+    lesson: storage-queues
     exams: [az-204]
     traps: [5, 22]
     rules: [SB-RECV-2, SB-RECV-4, SQ-VIS-6, SB-PRE-5]
     sources: [/azure/service-bus-messaging/message-transfers-locks-settlement, /rest/api/storageservices/get-messages]
     prompt: >-
-      A queue holds three messages. A worker crashes during the first, restarts, and drains the queue. Match each way
-      of receiving to the outcome.
+      A queue holds three messages. A worker crashes while handling the first. Then it restarts, and continues until the
+      queue is empty. What is the result for each way of receiving?
     scenario:
       servicebus: {latency: 0}
       storage: {latency: 0}
@@ -130,33 +132,38 @@ questions:
     pairs:
       - item: Service Bus, peek-lock
         right: Nothing is lost
-        why: The unsettled message is delivered again once its lock is gone.
+        why: The message was not settled, so it is delivered again after its lock expires.
         if: {lost: 0, completed: 3}
       - item: Storage queue, deleting after the work
         right: Nothing is lost
-        why: Receiving only hid the message. It reappears after the visibility timeout.
+        why: Receiving only hid the message. It becomes visible again after the visibility timeout.
         set: {queues.jobs.service: storage}
         if: {lost: 0, completed: 3}
       - item: Service Bus, receive-and-delete
         right: One message is lost
-        why: The message in hand had already left the queue.
+        why: The message was deleted from the queue when it was delivered.
         set: {consumers.worker.mode: receive-and-delete}
         if: {lost: 1}
       - item: Service Bus, receive-and-delete, all three prefetched
         right: Three messages are lost
-        why: Prefetched messages have left the queue too, and the buffer dies with the process.
+        why: Prefetched messages are also deleted from the queue, and the crash loses the buffer.
         set: {consumers.worker.mode: receive-and-delete, consumers.worker.prefetchCount: 10}
         if: {lost: 3}
 
   - id: card-charged-twice
+    lesson: once
     traps: [6, 13]
     rules: [SB-RECV-4, SB-DUP-5]
-    prompt: >-
-      A peek-lock handler charges a card and then completes the message. Now and then the process dies between the two
-      steps, and a customer is charged twice. No payment may be skipped. What should you change?
+    prompt: |-
+      A handler in peek-lock mode charges a card, and then completes the message. Sometimes it crashes between the two
+      steps, and a customer is charged twice.
+
+      You need to charge each payment exactly once.
+
+      What should you do?
     options:
-      - wrong: Turn on duplicate detection, keyed by the payment's ID.
-        why: Duplicate detection drops repeated sends. This is one message delivered twice.
+      - wrong: Enable duplicate detection, with the payment's ID as the message ID.
+        why: Duplicate detection discards a message that is sent twice. This is one message that is delivered twice.
       - wrong: Complete the message first, and charge the card afterwards.
         why: A crash between the two steps would then skip the payment.
       - wrong: Put the charge and the completion in a Service Bus transaction.
@@ -165,31 +172,39 @@ questions:
         why: Peek-lock delivers at least once, so the handler must be able to recognize work that it has already done.
 
   - id: settlement-verbs
+    lesson: time
     rules: [SB-LOCK-3, SB-LOCK-4, SB-LOCK-5, SB-DEF-1]
-    prompt: A handler holds a message in peek-lock. Match each situation to the settlement that fits it best.
+    prompt: |-
+      A handler has received a message in peek-lock mode.
+
+      You need to settle the message correctly in each of four situations.
+
+      Which operation should you use in each?
     pairs:
       - item: The work is done and saved
         right: Complete
         why: Completing deletes the message.
-      - item: This worker is shutting down, and another can take over now
+      - item: This worker is stopping, and another worker can handle the message now
         right: Abandon
-        why: Abandoning releases the lock, so the message is available at once.
-      - item: The body is malformed, and someone should inspect it
+        why: Abandoning releases the lock, so the message is available immediately.
+      - item: The body is invalid, and someone should inspect it
         right: Dead-letter
-        why: No retry can succeed. Dead-lettering keeps the message, with your reason, out of the workers' way.
-      - item: It came too early, and the app will fetch it by sequence number
+        why: No retry can succeed. Dead-lettering keeps the message and your reason in a separate queue.
+      - item: It arrived too early, and the app will receive it later by sequence number
         right: Defer
-        why: A deferred message stays in the queue, where ordinary receives skip it.
+        why: A deferred message stays in the queue, and a normal receive skips it.
       - wrong: Peek
-        why: Peeking is a way to browse. It settles nothing.
+        why: Peeking only reads a message. It does not settle it.
 
   - id: abandon-has-no-back-off
+    lesson: locks
     traps: [7]
     rules: [SB-LOCK-4, SB-DC-5]
-    prompt: >-
-      A database is down for two minutes. A handler fails against it in one second and abandons the message. The queue
-      holds that one message, with a lock of one minute and a maximum delivery count of 10. Where is the message when
-      the database returns?
+    prompt: |-
+      A database is unavailable for two minutes. During that time, a handler fails after one second and abandons its
+      message. The queue holds only that message. Its lock duration is one minute, and its maximum delivery count is 10.
+
+      Where is the message when the database is available again?
     scenario:
       servicebus: {latency: 0}
       queues: {jobs: {lockDuration: 1m, maxDeliveryCount: 10}}
@@ -197,47 +212,50 @@ questions:
       consumers: {worker: {from: jobs, work: 1s, handle: [{during: [0, 2m], then: fail}]}}
       until: 2m
     options:
-      - wrong: In the queue, after two tries that were a minute apart
-        why: Abandoning ends the lock early. The broker does not wait out the lock duration.
+      - wrong: In the queue, after two deliveries that were a minute apart
+        why: Abandoning releases the lock immediately. The broker does not wait for the lock to expire.
         if: {pending: 1, runs: 2}
-      - wrong: In the queue, after several tries at growing intervals
-        why: The broker has no back-off. The SDK's retry options repeat calls to the broker, not your handler.
+      - wrong: In the queue, after several deliveries with longer and longer waits
+        why: The broker does not wait between deliveries. The SDK's retry options repeat calls to the broker, not your handler.
         if: {pending: 1, runs: "> 2"}
-      - right: In the dead-letter queue, after ten tries in about ten seconds
-        why: An abandoned message is available again at once, so the tries are used up as fast as the handler fails.
+      - right: In the dead-letter queue, after ten deliveries in about ten seconds
+        why: An abandoned message is available again immediately, so it quickly reaches the maximum delivery count.
         if: {deadLettered: 1, runs: 10, lastRunEnd: "< 15s"}
     explanation: >-
-      To wait between tries, schedule a copy of the message for later and complete the original. If the queue detects
-      duplicates, give the copy a new `MessageId`.
+      To wait between attempts, schedule a copy of the message for later, and complete the original. If the queue has
+      duplicate detection, give the copy a new `MessageId`.
 
   - id: browse-without-disturbing
     traps: [4]
     rules: [SB-PEEK-1, SB-DC-4]
     sources: [/azure/service-bus-messaging/message-browsing]
-    prompt: >-
-      A support tool must show the messages waiting in a busy Service Bus queue. It must not hold up the workers or
-      use up any message's deliveries. What should it do?
+    prompt: |-
+      A support tool shows the messages in a busy Service Bus queue.
+
+      You need to make sure that the tool does not hide messages from the workers, and that no read counts as a delivery.
+
+      What should the tool do?
     options:
       - wrong: Receive in peek-lock, then abandon.
-        why: The lock hides each message from the workers, and abandoning raises its delivery count.
+        why: The lock hides each message from the workers, and abandoning increases its delivery count.
       - wrong: Receive with a long wait time.
         why: A long wait only changes how long the call waits. What it returns is still locked or deleted.
       - right: Peek at the messages, a page at a time.
-        why: Peeking takes no lock and counts no delivery. Despite the name, it is not peek-lock.
-      - wrong: Receive in peek-lock, then defer.
-        why: Workers would never see the deferred messages again unless they asked by sequence number.
+        why: Peeking does not lock a message, and is not a delivery. It is different from peek-lock mode.
+      - wrong: Receive in peek-lock, then mark each for later.
+        why: That is deferring. The workers would not receive a deferred message again, unless they asked for it by sequence number.
 
   - id: at-most-once-prices
     rules: [SB-RECV-2, SB-RECV-3]
     prompt: >-
-      A display reads prices from a queue in receive-and-delete mode, since a missed price is soon replaced. Which two
+      A display reads prices from a queue in receive-and-delete mode, because a lost price is soon replaced. Which two
       statements are true?
     options:
-      - wrong: It can dead-letter a price that is malformed.
-        why: Dead-lettering needs a lock, and this mode takes none.
-      - wrong: A price comes again if the handler throws.
-        why: The broker has no copy left, and never learns how the handler ended.
+      - wrong: It can dead-letter a price that is invalid.
+        why: Dead-lettering needs a lock, and this mode does not lock messages.
+      - wrong: A price is delivered again if the handler fails.
+        why: The broker has no copy, and does not know that the handler failed.
       - right: It makes no settlement call for a price.
-        why: The broker treats the message as settled when it sends it, which saves a round trip.
+        why: The message is settled when the broker sends it, so there is one call fewer.
       - right: A price can be lost in a network failure.
         why: The message is already deleted if the transfer fails. This is at-most-once delivery.

@@ -7,30 +7,33 @@ questions:
     traps: [19]
     rules: [SB-MSG-4, SB-PAT-1]
     prompt: >-
-      A client sends a request to the queue `pricing`, with `ReplyTo` set to the queue `answers`. A handler works out
+      A client sends a request to the queue `pricing`, with `ReplyTo` set to the queue `answers`. A handler calculates
       the price, completes the request, and returns. What arrives in `answers`?
     scenario:
       queues: {pricing: {}, answers: {}}
       producers: {client: {to: pricing, count: 1, replyTo: answers}}
       consumers: {pricer: {from: pricing, work: 1s}}
     options:
-      - wrong: A receipt, once the request is completed
+      - wrong: A confirmation, when the request is completed
         why: Completing deletes the request. The broker tells its sender nothing.
         if: {entities: {answers: {enqueued: 1}, pricing: {completed: 1}}}
       - right: Nothing, until some code sends there
-        why: The broker only carries `ReplyTo`. The handler must read it and send the reply itself.
+        why: The broker only stores `ReplyTo`. The handler must read it and send the reply.
         if: {entities: {answers: {enqueued: 0}}}
-      - wrong: The request, moved on by the broker
-        why: The broker does not route by `ReplyTo`. Moving messages on is what autoforwarding does.
+      - wrong: The request, forwarded by the broker
+        why: The broker does not route by `ReplyTo`. Only autoforwarding moves messages to another queue.
         if: {entities: {pricing: {forwarded: 1}}}
 
   - id: csharp-build-the-reply
     exams: [az-204]
     traps: [19]
     rules: [SB-PAT-1, SB-MSG-2]
-    prompt: >-
-      Each requester has its own reply queue, and several requests in flight. Complete the responder so that it follows
-      the usual request/reply convention.
+    prompt: |-
+      Each requester has its own reply queue, and waits for several replies at the same time.
+
+      You need to send a reply by using the simple request/reply pattern.
+
+      How should you complete the code?
     language: csharp
     code: |
       await using var sender = client.CreateSender(request.[[1]]);
@@ -40,23 +43,26 @@ questions:
       };
       await sender.SendMessageAsync(reply);
     blanks:
-      - - {wrong: To, why: That names where the request was meant to go.}
+      - - {wrong: To, why: That names the destination of the request.}
         - {right: ReplyTo, why: The requester puts the name of its reply queue here.}
         - {wrong: ReplyToSessionId, why: "That names a session, not a queue."}
       - - {right: CorrelationId, why: It says which message this one answers.}
         - {wrong: PartitionKey, why: That picks a partition of a partitioned entity.}
         - {wrong: ContentType, why: That names the format of the body.}
       - - {wrong: LockToken, why: "It belongs to this delivery, and the requester never sees it."}
-        - {wrong: SequenceNumber, why: "The broker assigns it, and an ordinary send does not return it."}
-        - {right: MessageId, why: "The requester chose it, and so can look it up among its open requests."}
+        - {wrong: SequenceNumber, why: "The broker assigns it, and a normal send does not return it."}
+        - {right: MessageId, why: "The requester chose it, and can use it to find the request."}
 
   - id: replies-reach-wrong-server
     traps: [15, 19]
     rules: [SB-PAT-1, SB-PAT-4, SB-MSG-4, SB-RECV-1]
-    prompt: >-
-      Two web servers send requests, and both read the replies from one queue. The responder sets `CorrelationId`
-      correctly, yet each server often gets the other's replies. Every reply must go to the server that asked. Does the
-      proposal meet the goal?
+    prompt: |-
+      Two web servers send requests, and both read the replies from one queue. The responder sets `CorrelationId` correctly,
+      but each server often gets the other server's replies.
+
+      You need to deliver every reply to the server that asked.
+
+      Does the proposal meet the goal?
     scenario:
       queues: {requests: {}, replies: {}}
       producers:
@@ -68,19 +74,19 @@ questions:
         west-inbox: {from: replies, repliesFor: west}
     goal: {replies: 80, misroutedReplies: 0}
     proposals:
-      - wrong: Have the responder put the server's name in the reply's `To` property.
+      - wrong: Make the responder put the server's name in the reply's `To` property.
         why: A queue does not look at `To`. Its receivers still compete for every message.
         set:
           producers.east.subject: east
           producers.west.subject: west
           consumers.responder.handle: [{send: [{reply: true, addressedTo: {sql: sys.Label}}]}]
-      - right: Give each server its own reply queue, and have the responder send to the one named in `ReplyTo`.
-        why: Each queue then has one reader, and `CorrelationId` tells that reader which request was answered.
+      - right: Give each server its own reply queue. Make the responder send to the queue in `ReplyTo`.
+        why: Each queue then has one receiver, and `CorrelationId` tells it which request was answered.
         set:
           queues.west-replies: {}
           producers.west.replyTo: west-replies
           consumers.west-inbox.from: west-replies
-      - wrong: Have both servers read the replies in receive-and-delete mode.
+      - wrong: Make both servers read the replies in receive-and-delete mode.
         why: The mode decides when a message is removed, not who gets it.
         set: {consumers.east-inbox.mode: receive-and-delete, consumers.west-inbox.mode: receive-and-delete}
 

@@ -46,39 +46,49 @@ questions:
       wrong, although the class does handle messages. In that check, choose the answer about working with queues.
 
   - id: class-for-each-task
+    lesson: topics
     traps: [25]
     rules: [SB-SDK-2, SB-SDK-3, SB-SDK-4, SB-SDK-7]
-    prompt: Match each task to the class of `Azure.Messaging.ServiceBus` that does it.
+    prompt: |-
+      You use the package `Azure.Messaging.ServiceBus`.
+
+      You need to choose a class for each of four tasks.
+
+      Which class should you use for each?
     pairs:
       - item: Publish a message to a topic
         right: "`ServiceBusSender`"
         why: One class sends to both queues and topics.
-      - item: Fetch a deferred message by its sequence number
+      - item: Receive a message when your code asks for one
         right: "`ServiceBusReceiver`"
-        why: It receives, peeks and settles when your code asks.
+        why: It receives, peeks and settles when your code calls it.
       - item: Call a handler for each message, renewing its lock
         right: "`ServiceBusProcessor`"
         why: It runs the receive loop for you.
       - item: Create a subscription
         right: "`ServiceBusAdministrationClient`"
-        why: Entities are managed through a client of their own.
+        why: A separate client creates and manages queues, topics and subscriptions.
       - wrong: "`TopicClient`"
         why: That class belongs to a retired library.
 
   - id: csharp-processor-steps
+    lesson: receive-modes
     rules: [SB-SDK-1, SB-SDK-4]
-    prompt: >-
-      A console app handles a queue's messages with a processor until a key is pressed. Put its steps in order, leaving
-      out any that do not belong.
+    prompt: |-
+      You develop a console app in C#.
+
+      You need to handle a queue's messages with a `ServiceBusProcessor`, until the user presses a key.
+
+      Which five steps should the app do, in order?
     steps:
-      - right: Construct a `ServiceBusClient`
+      - right: Create a `ServiceBusClient`
         why: It owns the connection, and creates everything else.
       - right: Call `CreateProcessor`
         why: This names the queue and sets the options.
       - right: Add handlers to `ProcessMessageAsync` and `ProcessErrorAsync`
         why: The processor will not start without both.
       - right: Call `StartProcessingAsync`
-        why: It returns at once, and the handlers run in the background.
+        why: It returns immediately, and the handlers run in the background.
       - right: Call `StopProcessingAsync`
         why: It stops receiving, and waits for the handlers that are running.
       - wrong: Call `ReceiveMessagesAsync` in a loop
@@ -87,7 +97,12 @@ questions:
   - id: csharp-client-per-request
     rules: [SB-SDK-1]
     sources: [/azure/service-bus-messaging/service-bus-performance-improvements]
-    prompt: A busy web API runs this code for every request, and most of its time goes on connecting. What should you change?
+    prompt: |-
+      A busy web API runs this code for every request, and spends most of its time connecting.
+
+      You need to reduce that time.
+
+      What should you do?
     language: csharp
     code: |
       await using var client = new ServiceBusClient(host, credential);
@@ -95,7 +110,7 @@ questions:
       await sender.SendMessageAsync(new ServiceBusMessage(json));
     options:
       - wrong: Keep a client for each request, but never dispose of it.
-        why: Each request would still connect, and the open connections would pile up.
+        why: Each request would still connect, and the number of open connections would keep growing.
       - wrong: Put the message in a batch before it is sent.
         why: A batch of one saves nothing, and the connection is still opened each time.
       - right: Share one client and one sender among all requests.
@@ -104,11 +119,12 @@ questions:
         why: That helps with firewalls, and adds a step to each connection.
 
   - id: csharp-processor-defaults
+    lesson: locks
     rules: [SB-PROC-1, SB-PROC-2, SB-PROC-3]
     sources: [/dotnet/api/azure.messaging.servicebus.servicebusprocessoroptions]
     prompt: >-
-      A `ServiceBusProcessor` reads a queue whose lock lasts a minute. Its handler takes a second, and never settles a
-      message itself. Match each case to what follows the handler's first run.
+      A `ServiceBusProcessor` reads a queue whose lock duration is one minute. Its handler takes a second, and never
+      settles a message. In each case, what happens to a message after its first delivery?
     scenario:
       servicebus: {latency: 0}
       queues: {jobs: {lockDuration: 1m}}
@@ -120,26 +136,27 @@ questions:
         right: The message is removed
         why: "`AutoCompleteMessages` is true by default."
         if: {runs: 1, completed: 1}
-      - item: Default options, and the handler throws
-        right: It is available again at once
+      - item: Default options, and the handler throws an exception
+        right: It is available again immediately
         why: The processor abandons the message.
         set: {consumers.worker.handle: [{when: sys.DeliveryCount = 1, then: fail}]}
         if: {runs: 2, lastRunEnd: "< 5s"}
       - item: "`AutoCompleteMessages` is false, and the handler returns"
-        right: It is available again when the lock ends
-        why: Nothing settles the message, so its lock runs out.
+        right: It is available again when the lock expires
+        why: Nothing settles the message, so its lock expires.
         set: {consumers.worker.autoCompleteMessages: false}
         if: {runs: 2, lastRunEnd: "> 1m"}
-      - item: "`AutoCompleteMessages` is false, and the handler throws"
-        right: It is available again at once
-        why: The processor abandons after an exception, whatever that option says.
+      - item: "`AutoCompleteMessages` is false, and the handler throws an exception"
+        right: It is available again immediately
+        why: The processor abandons the message after an exception, even when that option is false.
         set: {consumers.worker.autoCompleteMessages: false, consumers.worker.handle: [{when: sys.DeliveryCount = 1, then: fail}]}
         if: {runs: 2, lastRunEnd: "< 5s"}
       - wrong: It is dead-lettered
-        why: That takes an explicit call, or the last permitted delivery.
+        why: That happens only if your code asks for it, or at the maximum delivery count.
         if: {deadLettered: 1}
 
   - id: csharp-one-call-at-a-time
+    lesson: going-faster
     rules: [SB-PROC-1, SB-PROC-2]
     sources: [/dotnet/api/azure.messaging.servicebus.servicebusprocessoroptions]
     prompt: >-
@@ -154,20 +171,26 @@ questions:
         why: "`MaxConcurrentCalls` is 1 by default, so the messages are handled one after another."
         if: {lastRunEnd: [">= 60s", "< 63s"]}
       - wrong: 3 seconds
-        why: An asynchronous handler does not make the processor take more messages.
+        why: An asynchronous handler does not make the processor receive more messages.
         if: {lastRunEnd: "< 5s"}
       - wrong: 6 seconds
-        why: That would take 16 calls at a time, which is the default of the Functions trigger on one core.
+        why: That would need 16 calls at a time, which is the default of the Functions trigger on one core.
         if: {lastRunEnd: [">= 6s", "< 8s"]}
       - wrong: 9 seconds
-        why: That would take 8 at a time, which is the session processor's default number of sessions.
+        why: That would need 8 at a time, which is the session processor's default number of sessions.
         if: {lastRunEnd: [">= 9s", "< 11s"]}
 
   - id: csharp-storage-worker
+    lesson: storage-queues
     traps: [22, 25]
     rules: [SQ-NET-3, SQ-NET-4, SQ-PEEK-2]
     sources: [/azure/storage/queues/storage-quickstart-queues-dotnet]
-    prompt: "`queue` is a Storage `QueueClient`. Complete the code so that each message is handled and then removed."
+    prompt: |-
+      `queue` is a Storage `QueueClient`.
+
+      You need to handle each message, and then remove it.
+
+      How should you complete the code?
     language: csharp
     code: |
       var batch = await queue.[[1]](maxMessages: 10);
@@ -188,12 +211,14 @@ questions:
         - {right: PopReceipt, why: It shows that you were the last to receive the message.}
 
   - id: python-publish-result
+    lesson: filters
     exams: [az-204, ai-200]
     rules: [SB-SEND-1, SB-MSG-1, SB-TOP-2]
     sources: [/python/api/overview/azure/servicebus-readme]
-    prompt: >-
-      Complete the code so that it publishes to the topic `results`, and subscriptions can filter on the name of the
-      model.
+    prompt: |-
+      You need to send a message to the topic `results`, so that subscriptions can filter on the name of the model.
+
+      How should you complete the code?
     language: python
     code: |
       message = ServiceBusMessage(
@@ -206,7 +231,7 @@ questions:
       - - {right: application_properties, why: "These are your own keys and values, which filters can test."}
         - {wrong: subject, why: "That is a single string, not a set of named values."}
         - {wrong: metadata, why: "Storage queues and blobs have metadata, but Service Bus messages do not."}
-      - - {wrong: get_subscription_sender, why: "There is no such method, since nobody sends to a subscription."}
+      - - {wrong: get_subscription_sender, why: "There is no such method, because you cannot send to a subscription."}
         - {right: get_topic_sender, why: "You send to the topic, and the broker makes the copies."}
         - {wrong: get_subscription_receiver, why: That reads from a subscription.}
       - - {wrong: send_message, why: That is the method of Storage's `QueueClient`.}
@@ -214,12 +239,16 @@ questions:
         - {right: send_messages, why: "It takes one message, a list or a batch."}
 
   - id: python-settle-each-way
+    lesson: locks
     exams: [az-204, ai-200]
     rules: [SB-LOCK-3, SB-LOCK-4, SB-LOCK-5]
     sources: [/python/api/overview/azure/servicebus-readme]
-    prompt: >-
-      Complete the worker. A malformed request must be kept for inspection and not tried again. A request that timed
-      out must be offered to any worker again.
+    prompt: |-
+      A worker sends requests to an AI model.
+
+      You need to keep an invalid request for inspection, with no retry. A request that timed out must be delivered again.
+
+      How should you complete the code?
     language: python
     code: |
       for message in receiver:
@@ -232,23 +261,28 @@ questions:
           else:
               receiver.[[3]](message)
     blanks:
-      - - {wrong: abandon_message, why: It would be tried again until its deliveries ran out.}
+      - - {wrong: abandon_message, why: It would be delivered again until it reached the maximum delivery count.}
         - {right: dead_letter_message, why: "No retry can succeed, and the dead-letter queue keeps it."}
         - {wrong: complete_message, why: "That deletes it, leaving nothing to inspect."}
-      - - {wrong: defer_message, why: No ordinary receive would ever return it.}
-        - {wrong: dead_letter_message, why: Workers do not see the dead-letter queue.}
+      - - {wrong: defer_message, why: A normal receive would never return it.}
+        - {wrong: dead_letter_message, why: The workers do not read the dead-letter queue.}
         - {right: abandon_message, why: "That releases the lock, so the request can be received again."}
       - - {right: complete_message, why: That removes the finished request.}
-        - {wrong: delete_message, why: That is how a Storage queue message is finished.}
+        - {wrong: delete_message, why: That is the method for a Storage queue message.}
         - {wrong: renew_message_lock, why: "That keeps it locked for longer, and then it is delivered again."}
 
   - id: python-connect-without-secret
+    lesson: access-and-disasters
     exams: [az-204, ai-200]
     rules: [SB-NAME-1, SB-RBAC-3, SB-TOP-1]
     sources: [/python/api/overview/azure/servicebus-readme]
-    prompt: >-
-      An app has a managed identity, and may store no secret. Complete the code so that it reads the subscription `audit`
-      of the topic `results`, in the namespace `northdepot`.
+    prompt: |-
+      An app has a managed identity.
+
+      You need to read the subscription `audit` of the topic `results`, in the namespace `northdepot`, without storing a
+      secret.
+
+      How should you complete the code?
     language: python
     code: |
       client = ServiceBusClient(
@@ -261,16 +295,18 @@ questions:
       - - {wrong: "AzureNamedKeyCredential(name, key)", why: A shared access key is a secret.}
         - {wrong: "ClientSecretCredential(tenant, app, key)", why: "That uses Microsoft Entra ID, but with a stored secret."}
         - {right: DefaultAzureCredential(), why: "In Azure, it finds and uses the managed identity."}
-      - - {wrong: 'get_topic_receiver("results", "audit")', why: "There is no such method, since nobody receives from a topic."}
+      - - {wrong: 'get_topic_receiver("results", "audit")', why: "There is no such method, because you cannot receive from a topic."}
         - {right: 'get_subscription_receiver("results", "audit")', why: A subscription is named by its topic and its own name.}
         - {wrong: 'get_queue_receiver("audit")', why: That looks for a queue named `audit`.}
 
   - id: port-from-retired-library
+    lesson: payloads
     traps: [25]
     rules: [SB-SDK-2, SB-SDK-6, SB-SDK-8]
-    prompt: >-
-      You are moving code from `Microsoft.Azure.ServiceBus` to `Azure.Messaging.ServiceBus`. Match each old name to the
-      one that replaces it.
+    prompt: |-
+      You need to move code from `Microsoft.Azure.ServiceBus` to `Azure.Messaging.ServiceBus`.
+
+      Which new name replaces each old name?
     pairs:
       - item: "`Message.Label`"
         right: "`Subject`"
@@ -282,7 +318,7 @@ questions:
         right: "`ServiceBusSender`"
         why: You get one from a `ServiceBusClient`.
       - wrong: "`QueueServiceClient`"
-        why: That class stands for a Storage account's queues.
+        why: That class represents a Storage account's queues.
       - wrong: "`ContentType`"
         why: That property has the same name in both libraries.
 

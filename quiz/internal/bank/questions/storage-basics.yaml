@@ -10,7 +10,7 @@ questions:
       - wrong: "`https://pickups.queue.core.windows.net/northdepot`"
         why: The host names the account, which is unique across Azure. A queue's name is unique only in its account.
       - right: "`https://northdepot.queue.core.windows.net/pickups`"
-        why: The account and the service make up the host, and the queue is the path.
+        why: The host has the account's name and the service. The path is the queue's name.
       - wrong: "`https://northdepot.servicebus.windows.net/pickups`"
         why: That is the form for a queue in a Service Bus namespace.
       - wrong: "`https://northdepot.blob.core.windows.net/queues/pickups`"
@@ -21,9 +21,9 @@ questions:
     sources: [/rest/api/storageservices/naming-queues-and-metadata]
     prompt: Which two can be the name of a Storage queue?
     options:
-      - {wrong: "`image--jobs`", why: Two hyphens may not stand together.}
+      - {wrong: "`image--jobs`", why: A name cannot have two hyphens in a row.}
       - {right: "`2030-orders`", why: A name may start with a digit.}
-      - {wrong: "`image_jobs`", why: "Underscores are not allowed, although Service Bus takes them."}
+      - {wrong: "`image_jobs`", why: "Underscores are not allowed, although Service Bus allows them."}
       - {wrong: "`ImageJobs`", why: Capital letters are not allowed.}
       - {right: "`image-jobs-2`", why: "Lowercase letters, digits and single hyphens are allowed."}
       - {wrong: "`q1`", why: A name needs 3 to 63 characters.}
@@ -33,19 +33,20 @@ questions:
     rules: [SQ-CNT-1, SQ-CNT-2]
     sources: [/rest/api/storageservices/get-queue-metadata]
     prompt: >-
-      A Storage queue is given ten messages. A worker receives four, deletes one of them, and is still within the
-      visibility timeout of the other three. What can you rely on `ApproximateMessagesCount` to be?
+      You add ten messages to a Storage queue. A worker receives four, and deletes one of them. The other three are
+      still hidden. Which value of `ApproximateMessagesCount` is guaranteed?
     options:
       - wrong: Exactly nine
         why: Nine is the true count, but the service may report more.
       - wrong: Exactly six
         why: Six are visible, but the count includes hidden messages too.
       - wrong: Six or fewer
-        why: The figure errs on the high side, and receiving removes nothing.
+        why: Receiving does not remove a message, and the value is never below the true count.
       - right: Nine or more
-        why: Hidden messages are still in the queue. The figure is never below the true count, but may be above it.
+        why: Hidden messages are still in the queue. The value is never below the true count, but may be above it.
 
   - id: dequeue-count-after-peeks
+    lesson: visibility
     traps: [22]
     rules: [SQ-DQ-1, SQ-PEEK-2, SQ-VIS-6]
     sources: [/rest/api/storageservices/get-messages, /rest/api/storageservices/peek-messages]
@@ -54,18 +55,21 @@ questions:
       timeout, worker B receives it. What `DequeueCount` does B see?
     options:
       - {wrong: "1", why: "That is what A saw. The count includes the current receive."}
-      - {wrong: "3", why: The end of a visibility timeout is not counted by itself.}
+      - {wrong: "3", why: An expired visibility timeout does not increase the count.}
       - {right: "2", why: "Each receive adds one, starting with A's. Peeks and timeouts add nothing."}
       - {wrong: "4", why: Peeking does not change a message.}
 
   - id: two-workers-one-receipt
+    lesson: visibility
     traps: [22]
     rules: [SQ-VIS-6, SQ-POP-2, SQ-POP-4]
     sources: [/rest/api/storageservices/get-messages, /rest/api/storageservices/delete-message2]
-    prompt: >-
-      Worker A receives a Storage message with a visibility timeout of 30 seconds, works for 40, and then tries to delete
-      it. Worker B polls every second with the same timeout, needs 20 seconds for a message, and then tries to delete it.
-      Put the events in order, leaving out any that do not happen.
+    prompt: |-
+      Worker A receives a Storage queue message with a visibility timeout of 30 seconds. It works for 40 seconds, and then
+      tries to delete the message. Worker B polls every second with the same timeout. It works for 20 seconds, and then
+      tries to delete the message.
+
+      Which four events happen, in order?
     scenario:
       storage: {latency: 0}
       queues: {jobs: {service: storage}}
@@ -75,10 +79,10 @@ questions:
         worker-b: {from: jobs, work: 20s, start: 1500ms}
     steps:
       - right: The message becomes visible while A works
-        why: The timeout ends at 30 seconds, and A is not told.
+        why: The timeout expires at 30 seconds, and A is not told.
         event: {event: release}
       - right: B receives the message
-        why: B gets a new pop receipt, which voids A's.
+        why: B gets a new pop receipt, so A's pop receipt becomes invalid.
         event: {event: run, consumer: worker-b}
       - right: A's delete fails
         why: At 40 seconds, A's receipt is no longer the newest.
@@ -87,22 +91,27 @@ questions:
         why: At about 50 seconds, B deletes it with the newest receipt. The work has been done twice.
         event: {event: complete}
       - wrong: B's delete fails
-        why: A's failed delete changed nothing, so B's receipt is still good.
+        why: A's failed delete changed nothing, so B's pop receipt is still valid.
         event: {event: lock-lost, consumer: worker-b}
 
   - id: python-never-expire
     traps: [24]
     rules: [SQ-TTL-1, SQ-TTL-2, SQ-TTL-3, SQ-QUEUE-5]
     sources: [/rest/api/storageservices/put-message, /python/api/azure-storage-queue/azure.storage.queue.queueclient]
-    prompt: "`queue` is a Storage `QueueClient`. Complete the call so that the message is visible at once and never expires."
+    prompt: |-
+      `queue` is a Storage `QueueClient`.
+
+      You need to send a message that is visible immediately and never expires.
+
+      How should you complete the code?
     language: python
     code: |
       queue.send_message("renew-permit", [[1]]=[[2]])
     blanks:
-      - - {right: time_to_live, why: Each message has its own lifetime. A Storage queue has no setting for it.}
-        - {wrong: visibility_timeout, why: "On a send, that delays the message's first appearance."}
+      - - {right: time_to_live, why: Each message has its own time to live. A Storage queue has no setting for it.}
+        - {wrong: visibility_timeout, why: "On a send, that delays the message."}
         - {wrong: timeout, why: That limits how long the request may take.}
-      - - {wrong: "0", why: The service refuses a lifetime of zero.}
+      - - {wrong: "0", why: The service rejects a time to live of zero.}
         - {wrong: None, why: "That leaves the default, which is seven days."}
         - {right: "-1", why: This value means that the message never expires.}
 

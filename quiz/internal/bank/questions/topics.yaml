@@ -153,40 +153,47 @@ questions:
       hold?
     options:
       - wrong: "520"
-        why: A topic is not a log to replay. The 500 belong to the first subscription.
+        why: A topic does not keep old messages for new subscriptions. The 500 belong to the first subscription.
       - wrong: "260"
-        why: Subscriptions do not share out messages between them.
+        why: Subscriptions do not divide messages between them.
       - wrong: "0"
         why: The default rule accepts every message from the moment the subscription exists.
       - right: "20"
-        why: Copies are made as each message arrives. A subscription sees nothing from before it existed.
+        why: Copies are made when each message arrives. A subscription gets no message that was sent before it existed.
 
   - id: build-a-topic
     traps: [20]
     rules: [SB-TOP-1, SB-TIER-2]
-    prompt: >-
-      You start with an empty resource group. The very first message that you publish must reach a reader. Put the
-      steps in order, leaving out any that do not belong.
+    prompt: |-
+      You have an empty resource group.
+
+      You need to send a message to a new topic, so that a receiver can get it.
+
+      Which four steps should you do, in order?
     steps:
       - right: Create a Standard namespace
         why: Topics need Standard or Premium.
       - right: Create the topic
-        why: A topic lives in a namespace.
+        why: A topic belongs to a namespace.
       - right: Create a subscription
         why: It must exist before the send, or it gets no copy.
       - right: Send the message to the topic
-        why: Senders address the topic, and readers the subscription.
+        why: Senders send to the topic, and receivers receive from the subscription.
       - wrong: Create a Basic namespace
         why: Basic has queues only.
       - wrong: Send the message to the subscription
-        why: A subscription cannot be sent to directly.
+        why: You cannot send directly to a subscription.
 
   - id: parcel-customs-subscription
+    lesson: filters
     case: parcel-network
     traps: [16]
     rules: [SB-TOP-3, F-CORR-2]
     sources: [/azure/service-bus-messaging/topic-filters]
-    prompt: Which rules should the Customs subscription end up with?
+    prompt: |-
+      You need to meet the requirement for Customs.
+
+      Which rules should its subscription have?
     scenario:
       servicebus: {latency: 0}
       topics: {scans: {subscriptions: {customs: {}}}}
@@ -199,13 +206,13 @@ questions:
         why: "`$Default` matches everything, so Customs would get every scan."
         set: {topics.scans.subscriptions.customs.rules: {$Default: {sql: 1=1}, abroad: {sql: "route = 'international'"}}}
       - right: Only a correlation filter on `route` = `international`
-        why: Equality on one property is all that is needed, and no other rule lets the rest in.
+        why: One equality test is enough, and no other rule selects the domestic scans.
         set: {topics.scans.subscriptions.customs.rules: {abroad: {correlation: {properties: {route: international}}}}}
       - wrong: Only a correlation filter on `Subject` = `international`
         why: The value is in the application property `route`, so this matches nothing.
         set: {topics.scans.subscriptions.customs.rules: {abroad: {correlation: {subject: international}}}}
       - wrong: Only a correlation filter on `route` = `International`
-        why: Values are compared with their case.
+        why: The comparison of values is case-sensitive.
         set: {topics.scans.subscriptions.customs.rules: {abroad: {correlation: {properties: {route: International}}}}}
 
   - id: az-namespace-for-topic
