@@ -48,6 +48,7 @@ func Builtin() (*Bank, error) {
 	slices.SortStableFunc(l.questions, func(a, b *Question) int { return slices.Index(topics, a.Topic) - slices.Index(topics, b.Topic) })
 	for _, q := range l.questions {
 		q.Lesson = cmp.Or(q.Lesson, course.ByTopic(q.Topic).ID)
+		q.builtin = true
 	}
 	return l.finish("the built-in bank")
 }

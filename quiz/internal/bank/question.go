@@ -53,7 +53,8 @@ type Question struct {
 	// Proof is nil unless a simulation settles the answer.
 	Proof *Proof
 
-	at yamlfile.Position
+	at      yamlfile.Position
+	builtin bool
 }
 
 // A Case is a text that several questions share. The JSON export writes it, like Part and Option, by its tags.

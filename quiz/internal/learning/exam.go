@@ -121,7 +121,7 @@ func (l *Learner) restore(saved *progress.Exam, byID map[string]*bank.Question) 
 		item := exam.item(q)
 		step := saved.Steps[id]
 		item.Marked = step.Marked
-		if step.Shown == fingerprint(item.Question) && fits(step.Picks, item.Question) {
+		if exam.showed(step, q) && fits(step.Picks, item.Question) {
 			copy(item.Response, step.Picks)
 		} else if len(slices.Concat(step.Picks...)) > 0 {
 			exam.Changed++
@@ -135,6 +135,18 @@ func (l *Learner) restore(saved *progress.Exam, byID map[string]*bank.Question) 
 		exam.Current++
 	}
 	return exam
+}
+
+// showed reports whether a step was saved for this question, in its present words or in those of the release.
+func (e *Exam) showed(step progress.ExamStep, q *bank.Question) bool {
+	if step.Shown == fingerprint(e.item(q).Question) {
+		return true
+	}
+	if step.Shown == "" {
+		return false
+	}
+	released := q.AsReleased()
+	return released != nil && step.Shown == fingerprint(e.item(released).Question)
 }
 
 // fingerprint identifies what the learner saw. The key and the reasons are left out, so correcting them keeps the answer.

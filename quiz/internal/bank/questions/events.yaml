@@ -308,21 +308,28 @@ questions:
     rules: [CH-EG-10]
     sources: [/azure/event-grid/event-filtering]
     prompt: |-
-      Each event in an Event Grid custom topic has a number, `confidence`, in its data. All the events have the same type and
-      subject.
+      Each event in an Event Grid custom topic has a number, `confidence`, in its data.
 
       You need to deliver only the events whose confidence is below 0.6.
 
-      What should you add to the event subscription?
-    options:
-      - wrong: An event type filter
-        why: That tests only the type, which is the same for all these events.
-      - wrong: A subject filter
-        why: That tests only how the subject begins or ends.
-      - wrong: A SQL filter on a property
-        why: SQL filters belong to Service Bus subscriptions.
-      - right: An advanced filter
-        why: It can test a field of the data. Use the operator `NumberLessThan` with the key `data.confidence`.
+      How should you complete the filter of the event subscription?
+    language: json
+    code: |
+      "filter": {
+        "[[1]]": [
+          {"operatorType": "[[2]]", "key": "[[3]]", "value": 0.6}
+        ]
+      }
+    blanks:
+      - - {wrong: includedEventTypes, why: That lists event types. It cannot test the data.}
+        - {wrong: subjectBeginsWith, why: That tests only how the subject begins.}
+        - {right: advancedFilters, why: An advanced filter can test a field of the data.}
+      - - {right: NumberLessThan, why: It selects an event whose number is below the value.}
+        - {wrong: NumberNotIn, why: That excludes a list of exact numbers. It does not compare sizes.}
+        - {wrong: StringBeginsWith, why: "That tests text, and the confidence is a number."}
+      - - {wrong: subject, why: That is the event's subject. The confidence is in its data.}
+        - {right: data.confidence, why: "The key of a field in the data starts with `data.`."}
+        - {wrong: user.confidence, why: That is how a Service Bus SQL filter names an application property.}
 
   - id: event-grid-keep-undelivered
     rules: [CH-EG-4, CH-EG-6, CH-EG-11]

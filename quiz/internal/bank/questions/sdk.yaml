@@ -322,29 +322,6 @@ questions:
       - wrong: "`ContentType`"
         why: That property has the same name in both libraries.
 
-  - id: az-first-queue-steps
-    exams: [az-204, ai-200]
-    traps: [25]
-    rules: [CLI-SB-1]
-    sources: [/azure/service-bus-messaging/service-bus-quickstart-cli]
-    prompt: |-
-      You have a new Azure subscription with no resources.
-
-      You need to create a Service Bus queue by using the Azure CLI.
-
-      Which three commands should you run, in order?
-    steps:
-      - right: "`az group create`"
-        why: Every Azure resource is in a resource group, so the group comes first.
-      - right: "`az servicebus namespace create`"
-        why: The namespace is the resource that holds the queues.
-      - right: "`az servicebus queue create`"
-        why: This command needs the names of the resource group and the namespace.
-      - wrong: "`az storage account create`"
-        why: A storage account holds Storage queues. Service Bus does not need one.
-      - wrong: "`az storage queue create`"
-        why: That creates a Storage queue, which is a different service.
-
   - id: az-get-connection-string
     exams: [az-204, ai-200]
     rules: [CLI-SB-2, SB-SAS-2]
