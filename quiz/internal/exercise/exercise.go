@@ -59,6 +59,8 @@ type Verdict struct {
 	Seeds int
 	// Demo is the system with the learner's changes, on a seed that misses the goal if any does.
 	Demo bank.Demo
+	// Start is the broken system on the same seed, as a scenario file.
+	Start []byte
 }
 
 // A Figure is one measure of a run, in words: "Lost" and "12".

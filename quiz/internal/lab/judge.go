@@ -42,9 +42,11 @@ func (d *definition) judge(ctx context.Context, changes *yf.Node, seeds int) (*e
 	shown := worstRun(scenario.Expect, runs)
 	verdict := d.verdict(scenario, runs, shown)
 	verdict.Demo = bank.Demo{Source: []byte(d.system(set, shown.Seed).Block())}
-	for _, figure := range d.figures {
-		verdict.Demo.Measures = append(verdict.Demo.Measures, figure.Value)
+	start, err := d.set(nil)
+	if err != nil {
+		return nil, err
 	}
+	verdict.Start = []byte(d.system(start, shown.Seed).Block())
 	return verdict, nil
 }
 

@@ -92,7 +92,7 @@ func (f *File) load() (*yamlfile.Node, error) {
 	return f.parse(content)
 }
 
-// Changes returns the file as a map from path to value. Any path that the lab does not offer is a fault.
+// Changes returns the file as a map from path to value. Any path that is not one of the lab's settings is a fault.
 func (f *File) Changes() (*yamlfile.Node, error) {
 	root, err := f.load()
 	if err != nil {
@@ -108,7 +108,7 @@ func (f *File) Changes() (*yamlfile.Node, error) {
 		key := *pair.Key
 		switch i := slices.IndexFunc(paths, func(path string) bool { return strings.EqualFold(path, key.Text) }); {
 		case i < 0:
-			faults.Errorf(key.Position, "this lab does not let you change %s; it offers %s",
+			faults.Errorf(key.Position, "this lab does not let you change %s; you may change %s",
 				yamlfile.Quote(key.Text), text.List(paths, "and"))
 		case changes.Get(paths[i]) != nil:
 			faults.Errorf(key.Position, "%s is set twice; keep one", paths[i])

@@ -101,7 +101,7 @@ func (l *Lab) Record(verdict *exercise.Verdict) {
 }
 
 // Show returns the replay of the latest run. There must have been one.
-func (l *Lab) Show() (*showme.Show, error) { return showme.New("lab-"+l.ID, l.Verdict.Demo) }
+func (l *Lab) Show() (*showme.Show, error) { return showme.Lab(l.ID, l.Verdict) }
 
 func (l *Lab) save(step progress.LabStep) {
 	step.Lab = l.ID

@@ -14,6 +14,8 @@ import (
 
 // An Outcome is the figures of a show's runs, and the stories of some messages.
 type Outcome struct {
+	// Intro says what the stories of a lab are about.
+	Intro string
 	// Figures has a list for each variant, with entries such as "Lost: 21".
 	Figures  [][]string
 	Chapters []story.Chapter
@@ -22,7 +24,10 @@ type Outcome struct {
 // Run runs the show. It tells the demo's own message or, if that names none, one of each bad fate
 // and the slowest. It leaves out the slowest if the question is not about time.
 func (s *Show) Run(ctx context.Context) (*Outcome, error) {
-	outcome, seed := &Outcome{}, s.Variants[0].Seed
+	if s.attempt != nil {
+		return s.attempt.tell(ctx)
+	}
+	outcome, seed, variants := &Outcome{}, s.Variants[0].Seed, s.variantsToTell()
 	for _, variant := range s.Variants {
 		figures, err := s.figures(ctx, variant, seed)
 		if err != nil {
@@ -32,15 +37,28 @@ func (s *Show) Run(ctx context.Context) (*Outcome, error) {
 	}
 	var err error
 	if s.Message == "" {
-		outcome.Chapters, err = story.Pick(ctx, s.Variants, seed)
+		outcome.Chapters, err = story.Pick(ctx, variants, seed)
 		if eventful := slices.DeleteFunc(slices.Clone(outcome.Chapters), allWentWell); len(eventful) > 0 && s.ignoresTime() {
 			outcome.Chapters = eventful
 		}
 	} else {
 		outcome.Chapters = make([]story.Chapter, 1)
-		outcome.Chapters[0], err = story.Tell(ctx, s.Variants, seed, s.Message)
+		outcome.Chapters[0], err = story.Tell(ctx, variants, seed, s.Message)
 	}
 	return outcome, err
+}
+
+// variantsToTell adds an expectation on order if the question asks about it, since only then is order a harm in a story.
+func (s *Show) variantsToTell() (variants []*model.Scenario) {
+	if !s.Order && !slices.ContainsFunc(s.Measures, func(m bank.Measure) bool { return m.Metric == model.OutOfOrder }) {
+		return s.Variants
+	}
+	for _, variant := range s.Variants {
+		inOrder := *variant
+		inOrder.Expect = append(slices.Clone(variant.Expect), model.Expectation{Metric: model.OutOfOrder, Want: model.FigureOf(0)})
+		variants = append(variants, &inOrder)
+	}
+	return variants
 }
 
 // ignoresTime reports whether the options make claims, and none is about how long something takes.

@@ -21,7 +21,8 @@ type Show struct {
 	File     *scenarios.File
 	Variants []*model.Scenario
 
-	name string
+	name    string
+	attempt *attempt // if it is a lab's
 }
 
 // Question returns the show of a proven question.

@@ -116,7 +116,7 @@ func LabVerdict(lab *learning.Lab) []text.Para {
 
 // LabError says why the settings could not be run.
 func LabError(err error) []text.Para {
-	const advice = "This did not count as a run, and your settings are kept. Mend them, and run again."
+	const advice = "This did not count as a run, and your settings are kept. Correct them, and run again."
 	return append(Failure(err), gap, text.Literal(text.Normal, advice))
 }
 

@@ -38,6 +38,9 @@ func runs(show *showme.Show, figures [][]string) []text.Para {
 // Outcome gives the figures of a show's runs, and what happened to some messages, as timelines.
 func Outcome(show *showme.Show, outcome *showme.Outcome) []text.Para {
 	paras := runs(show, outcome.Figures)
+	if outcome.Intro != "" {
+		paras = append(paras, text.Literal(text.Normal, "%s", outcome.Intro), gap)
+	}
 	if len(outcome.Chapters) == 0 {
 		return append(paras, text.Literal(text.Normal, "No message is sent in this run."))
 	}

@@ -60,7 +60,7 @@ func hasRight(client *model.Client, op model.Operation) bool {
 // wait whose line could give the reason.
 func (r *runStats) whyNobodyReceives(entity *topology.Entity, now time.Duration) (why remark) {
 	if entity.Status&model.ReceiveDisabled != 0 {
-		return remarkOf(Link{}, entity.Name+" refuses receives (status).", problemIn(entityDisabled, entity))
+		return remarkOf(Link{}, entity.Name+" rejects receives (status).", problemIn(entityDisabled, entity))
 	}
 	for _, c := range slices.Backward(entity.Readers) {
 		op := model.OpReceive

@@ -64,20 +64,16 @@ func (c *Chapter) summary(variants int) string {
 	where := map[Fate][]string{}
 	for _, s := range c.Stories {
 		if len(s.Fates) > 0 {
-			fate := s.Fates[0]
-			if fate == OutOfOrder && slices.Contains(s.Fates, Redelivered) && !s.hasSession {
-				fate = Redelivered // Without a sessionId nobody asked for an order, so the cause says more.
-			}
-			where[fate] = append(where[fate], s.Variants...)
+			where[s.Fates[0]] = append(where[s.Fates[0]], s.Variants...)
 		}
 	}
 	var clauses []string
 	for _, fate := range slices.Sorted(maps.Keys(where)) {
 		switch {
 		case len(where[fate]) == variants || fate == Done && len(clauses) == 0:
-			return fate.String()
+			return fate.heading()
 		case fate != Done:
-			clauses = append(clauses, fate.String()+" in "+text.List(where[fate], "and"))
+			clauses = append(clauses, fate.heading()+" in "+text.List(where[fate], "and"))
 		}
 	}
 	return strings.Join(clauses, "; ")

@@ -3,6 +3,7 @@ package story
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/queuelab/sim/internal/topology"
@@ -19,7 +20,9 @@ type copyLog struct {
 	next []*copyLog // the copies that were made from this one
 
 	entity           *topology.Entity
+	number           uint32 // among the message's copies in the entity
 	rule             string
+	byDefaultRule    bool // $Default selected it, and the subscription's other rules did not
 	session          string
 	enqueuedAt       time.Duration
 	firstDeliveredAt time.Duration
@@ -28,6 +31,9 @@ type copyLog struct {
 	wait             *wait // while it is available
 	longWait         longWait
 	holder           *delivery // the latest
+	redelivery       remark    // why it last had to be delivered again
+	secondCopy       remark    // why it is there, if its send had stored a copy already
+	firstSuccess     *delivery
 
 	// The broker may expire or dead-letter a copy in the moment of its release. That line must then not call it available.
 	releaseLine  *line
@@ -39,14 +45,16 @@ func (c *copyLog) onStorage() bool { return c.entity.Service == model.Storage }
 func (c *copyLog) enqueue(from *copyLog, e *model.Event) {
 	send := c.msg.send
 	c.setState(e)
+	c.byDefaultRule = len(c.entity.Rules) > 1 && slices.Equal(send.matches[c.entity], []string{model.DefaultRuleName})
 	switch {
 	case e.Cause == model.FailedOver:
 		setting := "geo.mode"
 		if c.onStorage() {
 			setting = "redundancy"
 		}
-		c.msg.redelivery = remarkOf(geoPage(c.entity),
+		c.redelivery = remarkOf(geoPage(c.entity),
 			"The second region is updated asynchronously, so a failover can bring back what was done ("+setting+").")
+		c.secondCopy = c.redelivery
 		c.add(e, "After a failover it is back in %s: its removal had not been copied to the second region", e.Entity)
 	case c.entity.Kind == model.PoisonEntity && from.holder != nil:
 		from.holder.poison(e)
@@ -102,9 +110,9 @@ func (c *copyLog) observe(e *model.Event) {
 	case model.EventDefer:
 		c.msg.delayed = true
 		c.msg.addPage(deferralPage)
-		c.msg.redelivery = remarkOf(deferralPage, "The handler deferred it, and fetched it again by its sequence number.")
+		c.redelivery = remarkOf(deferralPage, "The handler deferred it, and fetched it again by its sequence number.")
 		if c.byExternal(e) {
-			c.msg.redelivery.text = "It was deferred, and fetched again by its sequence number."
+			c.redelivery.text = "It was deferred, and fetched again by its sequence number."
 		}
 		l := c.add(e, "%s defers it", c.actorName(e))
 		l.note = "It stays in " + c.entity.Name + ", where only its sequence number can fetch it"
@@ -180,6 +188,9 @@ func (c *copyLog) deliver(e *model.Event) {
 	} else if e.From == model.Available { // The delivery count alone misses a session that was freed.
 		c.msg.addFate(outcome{fate: Redelivered}, e)
 	}
+	if c.holder != nil {
+		c.holder.cameBack = c.redelivery
+	}
 	d := c.addDelivery(e)
 	l := c.add(e, "%s receives it", d.workerName)
 	c.holder, d.line = d, l
@@ -199,7 +210,7 @@ func (c *copyLog) deliver(e *model.Event) {
 	l.note = fmt.Sprintf("It is %s until %s", e.To, units.FormatMoment(e.Until))
 	switch {
 	case e.To == model.Taken:
-		l.note = "In receive-and-delete the broker forgets it now" + settingNote(d.external, "mode")
+		l.note = "In receive-and-delete the broker removes it now" + settingNote(d.external, "mode")
 	case c.deliveries > 1:
 	case e.To == model.Hidden && d.external:
 		l.note += " (the Get asked for a visibility timeout of " + topology.Span(e.Until-e.At) + ")"
@@ -239,7 +250,7 @@ func (c *copyLog) complete(e *model.Event) {
 		l = c.add(e, "%s completes it, and the broker removes it", who)
 	}
 	if c.byExternal(e) {
-		l.note = c.msg.addSuccess(c, e)
+		l.note = c.msg.addSuccess(c, c.holder, e)
 	}
 	if c.onStorage() && e.From == model.Available && c.holder != nil {
 		l.note = "That is late, but a pop receipt stays good until the next Get" // SQ-POP-3
@@ -285,11 +296,11 @@ func (c *copyLog) end(at time.Duration) {
 	if c.state == model.Deferred || c.deliveries > 1 || d != nil && (c.state == model.Available || d.crashed) {
 		fate = Stuck
 	}
-	if c.state == model.Hidden && d != nil && d.crashed && d.onFunctions() {
-		c.msg.redelivery = d.hiddenAfterCrash()
+	if c.state == model.Hidden && d != nil && d.crashed {
+		c.redelivery = d.hiddenAfterCrash()
 	}
 	c.msg.addFate(outcome{fate: fate},
-		&model.Event{At: at, Entity: c.entity.Name, EntityID: c.entity.ID, To: c.state, Delivery: c.deliveries})
+		&model.Event{At: at, Entity: c.entity.Name, EntityID: c.entity.ID, Copy: c.number, To: c.state, Delivery: c.deliveries})
 	if c.isUnread() {
 		return
 	}

@@ -27,7 +27,7 @@ func (d *delivery) workerCrashes(e *model.Event) {
 	case d.running:
 		sentence += fmt.Sprintf(", %s into %s of work", topology.Span(e.At-d.startedAt), topology.Span(d.work))
 	case d.buffered && !d.started:
-		sentence += ", and all that it had fetched ahead vanishes with it"
+		sentence += ", and loses all that it had fetched ahead"
 	case !d.started && !d.external:
 		sentence = who + hasGoneDown + ", so it never reaches a handler"
 	case d.stale():
@@ -35,7 +35,7 @@ func (d *delivery) workerCrashes(e *model.Event) {
 	case d.external:
 		sentence += " before it has settled it"
 	default:
-		sentence += " after the work, before the broker has heard of it"
+		sentence += " after the work, before it has settled the message"
 	}
 	d.running = false
 	l := d.copy.add(&model.Event{At: e.At, Kind: model.EventCrash}, "%s", sentence)
@@ -59,16 +59,19 @@ func (r *runStats) whyShutDown(crash *model.Event) string {
 	if op == model.OpPutMessage {
 		entity = r.Entity(model.PoisonQueueOf(entity.Name))
 	}
-	return op.String() + " was refused: " + r.whyDenied(crash.Consumer, r.Consumer(crash.Consumer).Access, entity, op, crash.At)
+	return op.String() + " was rejected: " + r.whyDenied(crash.Consumer, r.Consumer(crash.Consumer).Access, entity, op, crash.At)
 }
 
 // hiddenAfterCrash is the remark on a Storage message whose worker went down.
 func (d *delivery) hiddenAfterCrash() remark {
+	const untilTimeout = "Its worker crashed before deleting it. Such a message stays hidden until its visibility timeout expires"
 	staysHidden := "a message stays hidden for up to " + functionsVisibility + ", whatever visibilityTimeout says."
 	kind := noProblem
 	switch {
+	case d.external:
+		return remarkOf(getPage, untilTimeout+".")
 	case !d.onFunctions():
-		return remarkOf(getPage, "Its worker crashed before deleting it, so it reappeared when its visibilityTimeout ended.")
+		return remarkOf(getPage, untilTimeout+" (visibilityTimeout is "+topology.Span(d.consumer.VisibilityTimeout)+").")
 	case !topology.IsShutdown(&d.crash):
 		return remarkOf(queueTriggerPage, "After a crash of the Functions host "+staysHidden)
 	case d.crash.Cause.Unauthorized():
@@ -76,6 +79,6 @@ func (d *delivery) hiddenAfterCrash() remark {
 	case d.renewalShutHostDown():
 		kind = renewalFailed
 	}
-	return remarkOf(queueTriggerPage, "The Functions host shuts down if Storage refuses one of its calls, "+ // FN-Q-15
+	return remarkOf(queueTriggerPage, "The Functions host shuts down if Storage rejects one of its calls, "+ // FN-Q-15
 		"or if a renewal or a Delete still fails after its retries. Then "+staysHidden, d.problem(kind))
 }

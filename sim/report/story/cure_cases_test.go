@@ -7,7 +7,7 @@ import (
 )
 
 var holdCures = []cureCase{
-	{name: "locks run out in the prefetch buffer", id: "p-20", harm: model.LockLost, scenario: `
+	{name: "locks expire in the prefetch buffer", id: "p-20", harm: model.LockLost, scenario: `
 queues: {q: {lockDuration: 30s}}
 producers: {p: {to: q, count: 20}}
 consumers: {w: {from: q, work: 3s, prefetchCount: 20}}`,
@@ -395,7 +395,7 @@ queues: {q: {}}
 producers: {p: {to: q, count: 100}}
 consumers: {w: {from: q, host: functions, prefetchCount: 2, work: 1s}}`,
 		offers: []string{"(prefetchCount: 0)"}},
-	{name: "a queue refuses receives", id: "p-1", harm: model.Pending, scenario: `
+	{name: "a queue rejects receives", id: "p-1", harm: model.Pending, scenario: `
 until: 1m
 queues: {q: {status: ReceiveDisabled}}
 producers: {p: {to: q, count: 1}}

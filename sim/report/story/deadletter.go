@@ -67,9 +67,9 @@ func (d *delivery) poison(e *model.Event) {
 	switch {
 	case d.started:
 		l.text += fmt.Sprintf(": that was its last attempt (maxDequeueCount is %d)", limit)
-		d.msg.redelivery = d.retriedByHost()
+		d.copy.redelivery = d.retriedByHost()
 	case d.count > limit: // FN-Q-10
-		l.text += fmt.Sprintf(" without running the handler: its attempts are used up (maxDequeueCount is %d)", limit)
+		l.text += fmt.Sprintf(" without running the handler: it has had all its attempts (maxDequeueCount is %d)", limit)
 	default: // FN-Q-13
 		l.text += " without running the function: the host expects Base64, and this is plain text"
 		d.blame(notBase64, queueTriggerPage, "Sender and host must agree on the encoding (encoding, messageEncoding).")
@@ -127,5 +127,5 @@ func (c *copyLog) expiry(now time.Duration) (why string, at time.Duration) {
 	case life == model.Never || c.msg.send.external && now < at:
 		return topology.Reason(model.TTLExpiredException), model.Never
 	}
-	return fmt.Sprintf("its time to live has run out (%s is %s)", setting, topology.Span(life)), at
+	return fmt.Sprintf("it has passed its time to live (%s is %s)", setting, topology.Span(life)), at
 }

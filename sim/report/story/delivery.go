@@ -43,6 +43,7 @@ type delivery struct {
 	putBack          bool   // hidden for another attempt after a failure
 	settled          bool
 	lockExpired      bool
+	cameBack         remark // why there was a next delivery
 
 	renewalLine, checkpointLine *line
 	renewals                    int
@@ -114,10 +115,6 @@ func (d *delivery) observe(e *model.Event) {
 		d.startRun(e)
 	case model.EventRunEnd:
 		d.endRun(e)
-	case model.EventRunCut:
-		if e.Cause == model.Crashed {
-			d.workerCrashes(e)
-		}
 	case model.EventCheckpoint:
 		d.checkpoint(e)
 	case model.EventRenewalOver:
@@ -152,7 +149,7 @@ func (d *delivery) renew(e *model.Event) {
 	c, until := d.copy, units.FormatMoment(e.Until)
 	if d.failed && c.onStorage() { // FN-Q-8
 		d.putBack = true
-		d.msg.redelivery = d.retriedByHost()
+		d.copy.redelivery = d.retriedByHost()
 		c.add(e, "%s hides it until %s, for another attempt (visibilityTimeout)", d.workerName, until)
 		return
 	}
@@ -238,7 +235,7 @@ func (d *delivery) noteLateCall(verb string, held time.Duration) {
 	}
 	p := d.problem(settledLate)
 	p.limit = held
-	d.msg.lateCall = remarkOf(locksPage, head+": a lock must be renewed before it runs out.", p)
+	d.msg.lateCall = remarkOf(locksPage, head+": a lock must be renewed before it expires.", p)
 }
 
 // call tells a call that is refused, or will be tried again. The retries of one call take two lines at most.
@@ -251,7 +248,7 @@ func (d *delivery) call(e *model.Event) {
 		// An external client has no retry events, so each of its refused calls is told.
 		if e.Cause.Unauthorized() || d.external && e.Cause != model.None && !e.Cause.LockLost() {
 			why := d.run.whyCallFailed(e.Cause) + settingNote(d.external, "access")
-			c.add(e, "%s's %s is refused: %s", d.workerName, e.Operation, why)
+			c.add(e, "%s's %s is rejected: %s", d.workerName, e.Operation, why)
 		}
 	case e.Cause == model.ReplyLost:
 		d.unanswered = true

@@ -106,8 +106,8 @@ func expiryProblems(c *copyLog, now time.Duration) []problem {
 	if !c.entity.HasReader() { // A longer life would only fill the entity.
 		return nil
 	}
-	if c.deliveries > 0 && len(c.msg.redelivery.problems) > 0 {
-		return c.msg.redelivery.problems // It would have been done in time, had it not come back.
+	if c.deliveries > 0 && len(c.redelivery.problems) > 0 {
+		return c.redelivery.problems // It would have been done in time, had it not come back.
 	}
 	waited := c.longWait.cause
 	_, expiredAt := c.expiry(now)

@@ -3,6 +3,7 @@ package story
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/queuelab/sim/internal/topology"
 	"example.com/queuelab/sim/kit/text"
@@ -19,22 +20,22 @@ func (m ending) remarks() (all []remark) {
 		add(m.done())
 	}
 	if done && !worst.harmsWork() {
-		add(m.redelivery) // before its consequences
+		add(m.redeliveries()...) // before its consequences
 	}
 	for _, f := range m.fates {
 		switch {
 		case f.fate == RunTwice && worst.worseThan(RunTwice):
 			add(whyRepeated(f), remark{text: "Meanwhile its work was done " + m.timesDone(f) + "."})
-		case f.fate == OutOfOrder && (worst.harmsWork() || m.send.offer.Session == "" && m.redelivery.text != ""):
+		case f.fate == OutOfOrder && worst.harmsWork():
 			add(remark{text: "It was also out of order."})
-		case f.fate == Redelivered && worst.harmsWork():
+		case (f.fate == Redelivered || f.outcome == droppedRetry) && worst.harmsWork():
 		default:
 			add(m.remarksOn(f)...)
 		}
 	}
 	add(m.lateCall)
 	if (worst == Expired || worst == DeadLettered) && m.successes[m.fates[0].entity] == 1 {
-		add(remark{text: "Its work was done all the same."})
+		add(remark{text: "Its work was done, however."})
 	}
 	switch {
 	case slices.ContainsFunc(all, func(r remark) bool { return r.text != "" }):
@@ -42,6 +43,9 @@ func (m ending) remarks() (all []remark) {
 		add(remark{text: "No handler ran it."})
 	default:
 		add(remark{text: "It was never stored."})
+	}
+	if !worst.harmsWork() {
+		add(m.send.passedOver())
 	}
 	if worst == OutOfOrder || !worst.worseThan(Redelivered) {
 		add(remark{problems: []problem{m.longWait.worthCuring()}})
@@ -100,7 +104,7 @@ func (m ending) remarksOn(f fateRecord) []remark {
 	case OutOfOrder:
 		return []remark{m.outOfOrder(f)}
 	case Redelivered:
-		return []remark{m.redelivery}
+		return m.redeliveries()
 	case Waiting:
 		return []remark{m.waiting()}
 	}
@@ -117,9 +121,9 @@ func (m ending) simpleRemark(f fateRecord) remark {
 	case f.fate == Refused:
 		return m.send.refusedRemark(f)
 	case f.fate == Expired && storage:
-		return remarkOf(putPage, "Expired. Storage drops an expired message without a trace.")
+		return remarkOf(putPage, "Expired. Storage deletes an expired message, and tells nobody.")
 	case f.fate == Expired:
-		return remarkOf(expirationPage, "Expired, without a trace.")
+		return remarkOf(expirationPage, "Expired. Service Bus deletes an expired message, and tells nobody.")
 	case f.fate == Unmatched:
 		return remarkOf(filtersPage,
 			"Unmatched. A message that no rule selects is discarded, not dead-lettered, and its sender is not told.")
@@ -127,6 +131,8 @@ func (m ending) simpleRemark(f fateRecord) remark {
 		return remarkOf(payloadsPage, "Misrouted. Accepting the next session takes anyone's replies.")
 	case f.fate == Misrouted:
 		return remarkOf(payloadsPage, "Misrouted. Receivers of one queue compete, whatever the correlationId.")
+	case f.fate == Deduplicated && len(m.copies) > 0 && f.cause != droppedRetry.cause:
+		return remarkOf(duplicatesPage, "Duplicate detection dropped a copy, since its messageId had come before.")
 	case f.fate == Deduplicated && len(m.copies) > 0:
 		return remarkOf(duplicatesPage, "Duplicate detection dropped the repeat, so it was stored only once.")
 	case f.fate == Deduplicated:
@@ -169,7 +175,7 @@ func (m ending) lost(f fateRecord) remark {
 	case f.cause == model.HandlerFailed:
 		return remarkOf(locksPage, "Lost. In peek-lock it would have been abandoned and delivered again (mode, maxDeliveryCount).")
 	}
-	return remarkOf(locksPage, "Lost. In peek-lock it would have come back when its lock ran out (lockDuration).")
+	return remarkOf(locksPage, "Lost. In peek-lock it would have come back when its lock expired (lockDuration).")
 }
 
 func (m ending) deadLettered(f fateRecord) []remark {
@@ -180,18 +186,22 @@ func (m ending) deadLettered(f fateRecord) []remark {
 	}
 	switch f.cause {
 	case model.Poisoned:
-		head.text = "Moved to the poison queue. That is the consumer's doing: Storage itself has no dead-letter queue."
+		head.text = "Moved to the poison queue. The consumer moved it: Storage itself has no dead-letter queue."
 		head.page = queueTriggerPage
 		return []remark{head, why}
 	case model.DeadLetteredByHandler:
-		head.text = "Dead-lettered by its handler, without using up its deliveries."
+		head.text = "Dead-lettered by its handler, not by the delivery limit."
 		if c.byExternal(&f.event) {
-			head.text = "Dead-lettered by its receiver, without using up its deliveries."
+			head.text = "Dead-lettered by its receiver, not by the delivery limit."
+		}
+		if c.byDefaultRule {
+			head.text += " It reached " + f.entity.Name + " only because of the rule $Default."
+			head.page = filtersPage
 		}
 	case model.DestinationRefused: // SB-DLQ-13: Azure publishes no reason for it
 		head.text, head.page = "Dead-lettered at the source, and not forwarded later.", forwardingPage
 	case model.SessionIDIsNull:
-		head.text = "Dead-lettered for want of a sessionId."
+		head.text = "Dead-lettered because it has no sessionId."
 	case model.MaxTransferHopCountExceeded:
 		head.page = forwardingPage
 	case model.TTLExpiredException:
@@ -200,8 +210,10 @@ func (m ending) deadLettered(f fateRecord) []remark {
 	if f.cause != model.MaxDeliveryCountExceeded {
 		why = remark{}
 	} else if f.redelivery.retriesLeft && c.deliveries > 1 {
-		why.text = fmt.Sprintf("An abandoned message comes back with no delay, so its %s deliveries took %s.",
+		why.text = fmt.Sprintf("An abandoned message comes back with no delay. Its %s deliveries took %s.",
 			text.Count(c.deliveries), topology.Span(f.event.At-c.firstDeliveredAt))
+	} else if c.entity.MaxDeliveryCount == 1 {
+		why.text = strings.TrimSpace(why.text + " It had no second delivery (maxDeliveryCount is 1).")
 	}
 	i := slices.IndexFunc(m.copies, func(c *copyLog) bool { return c.entity.IsSideQueue() && c.state == model.Available })
 	if i < 0 {
@@ -231,8 +243,8 @@ func firstReader(entity *topology.Entity) *model.Consumer {
 }
 
 func (m ending) stuck(f fateRecord) []remark {
-	entity := f.entity
-	head := fmt.Sprintf("Still in %s after being handed out %s.", entity.Name, text.Times(f.event.Delivery))
+	entity, why := f.entity, f.redelivery
+	head := fmt.Sprintf("Still in %s after being delivered %s.", entity.Name, text.Times(f.event.Delivery))
 	switch {
 	case f.event.To == model.Deferred:
 		const stays = "Still deferred. It never comes back by itself: someone must ask for it by its sequence number."
@@ -243,20 +255,20 @@ func (m ending) stuck(f fateRecord) []remark {
 		if len(m.successes) == 0 { // Otherwise the message is not at fault.
 			noLimit.problems = []problem{problemIn(noDequeueLimit, entity)}
 		}
-		if len(m.redelivery.problems) == 0 {
+		if len(why.problems) == 0 {
 			return []remark{noLimit}
 		}
-		return []remark{noLimit, m.redelivery}
+		return []remark{noLimit, why}
 	case entity.IsSideQueue() && entity.Service == model.ServiceBus: // SB-DC-6
 		return []remark{remarkOf(deadLetterPage, head+" In a dead-letter queue the delivery count has no limit.")}
 	}
-	return []remark{{text: head}, m.redelivery}
+	return []remark{{text: head}, why}
 }
 
 func (m ending) outOfOrder(f fateRecord) remark {
 	const head = "Out of order. "
 	entity := f.entity
-	how, cameBack := head+"Handlers that run side by side finish in any order.", m.redelivery.text != ""
+	how, cameBack := head+"Handlers that run at the same time finish in any order.", f.redelivery.text != ""
 	if cameBack {
 		how = head + "Later messages passed it meanwhile."
 	} else if f.event.Kind == model.EventComplete {
@@ -264,8 +276,8 @@ func (m ending) outOfOrder(f fateRecord) remark {
 	}
 	switch reader := firstReader(entity); {
 	case m.delayed:
-		return remark{text: head + "Later messages passed it while it was set aside."}
-	case m.send.retries > 0 && !cameBack:
+		return remark{text: head + "Later messages passed it while it was scheduled or deferred."}
+	case m.send.storedLate && !cameBack:
 		return remark{text: head + "Later messages passed it while its send was being retried."}
 	case entity.Kind == model.DirectEntity:
 		return remarkOf(queuesPage, how)

@@ -2,6 +2,7 @@ package story
 
 import (
 	"maps"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -19,6 +20,11 @@ type examples struct {
 	slowest   messageRef
 	latency   time.Duration // of the slowest; negative if no message was done
 	onlyOne   bool          // no second message was offered, so none is the slowest
+	// slowestAtOnce is the slowest of those that were done in their first delivery.
+	slowestAtOnce messageRef
+	latencyAtOnce time.Duration
+	// samples has the 1st, 2nd, 4th, 8th ... case of each outcome, among which its causes may differ.
+	samples map[outcome][]messageRef
 }
 
 // exampleFinder watches a run for its examples.
@@ -26,7 +32,10 @@ type exampleFinder struct {
 	examples
 	known      *topology.Topology    // only the run and its clients
 	canTell    func(messageRef) bool // false for a message whose first events are gone
-	unfinished map[uint64]messageRef // deferred, released or cut short, and not gone since
+	unfinished map[uint64]messageRef // deferred, released or held at a crash, and not gone since
+	retried    map[uint64]bool       // sends that are being repeated for lack of an answer
+	down       map[topology.Worker]bool
+	counts     map[outcome]uint
 	// origins leads from a message that a handler sent to the producer's message that began the chain, where a story
 	// is best started. It is nil if no handler sends.
 	origins, olderOrigins map[uint64]messageRef
@@ -34,8 +43,9 @@ type exampleFinder struct {
 
 func newExampleFinder() *exampleFinder {
 	return &exampleFinder{
-		examples: examples{byOutcome: map[outcome]messageRef{}, latency: -1},
+		examples: examples{byOutcome: map[outcome]messageRef{}, latency: -1, samples: map[outcome][]messageRef{}},
 		known:    topology.New(), canTell: func(messageRef) bool { return true }, unfinished: map[uint64]messageRef{},
+		retried: map[uint64]bool{}, down: map[topology.Worker]bool{}, counts: map[outcome]uint{},
 	}
 }
 
@@ -44,6 +54,8 @@ func (f *exampleFinder) observe(event model.Event) {
 	switch e.Kind {
 	case model.EventStart:
 		f.known.Observe(e)
+	case model.EventCrash, model.EventRestart:
+		f.down[topology.WorkerOf(e)] = e.Kind == model.EventCrash
 	case model.EventClient:
 		f.known.Observe(e)
 		cases := f.known.Consumer(e.Definition.Client.Name).Handle
@@ -58,7 +70,14 @@ func (f *exampleFinder) observe(event model.Event) {
 	if isFirstSuccess(f.known, e) && e.Age > f.latency {
 		f.slowest, f.latency = f.originOf(e), e.Age
 	}
+	if isFirstSuccess(f.known, e) && e.Delivery <= 1 && e.Age > f.latencyAtOnce {
+		f.slowestAtOnce, f.latencyAtOnce = f.originOf(e), e.Age
+	}
 	switch {
+	case e.Kind == model.EventRetry && isSend(e.Operation) && isUnanswered(e) && len(f.retried) < maxRemembered:
+		f.retried[e.Offer] = true
+	case e.Kind == model.EventAcknowledge || e.Kind == model.EventSendFail:
+		delete(f.retried, e.Offer)
 	case e.Kind == model.EventOffer:
 		f.observeOffer(e)
 	case e.Kind == model.EventRun && f.origins != nil:
@@ -67,8 +86,7 @@ func (f *exampleFinder) observe(event model.Event) {
 		f.add(outcome{Redelivered, e.Cause}, e)
 	case e.Kind == model.EventLockLost && external: // For a simulated client, a late settlement shows as a second run.
 		f.add(outcome{Redelivered, model.MessageLockLost}, e)
-	case e.Kind == model.EventDefer, e.Kind == model.EventRelease,
-		e.Kind == model.EventRunCut && e.Cause == model.Crashed && e.Delivery > 0:
+	case e.Kind == model.EventDefer, e.Kind == model.EventRelease, e.Kind == model.EventLetGo && f.leavesHeld(e):
 		if len(f.unfinished) < maxRemembered {
 			f.unfinished[e.Offer] = f.originOf(e)
 		}
@@ -78,9 +96,15 @@ func (f *exampleFinder) observe(event model.Event) {
 	case e.From != model.Gone && e.To == model.Gone:
 		delete(f.unfinished, e.Offer)
 	}
-	if o, ok := outcomeOf(e); ok {
+	if o, ok := outcomeOf(f.known, e, e.Kind == model.EventDuplicate && f.retried[e.Offer]); ok {
 		f.add(o, e)
 	}
+}
+
+// leavesHeld reports whether a crash makes a client let go of a delivery that the service still keeps for it.
+func (f *exampleFinder) leavesHeld(letGo *model.Event) bool {
+	return f.down[topology.WorkerOf(letGo)] && letGo.Delivery > 0 && !f.known.IsExternal(letGo.Consumer) &&
+		f.known.Consumer(letGo.Consumer).Mode == model.PeekLock
 }
 
 func (f *exampleFinder) observeOffer(e *model.Event) {
@@ -97,6 +121,10 @@ func (f *exampleFinder) add(o outcome, e *model.Event) {
 	if _, seen := f.byOutcome[o]; !seen && f.canTell(f.originOf(e)) {
 		f.byOutcome[o] = f.originOf(e)
 	}
+	f.counts[o]++
+	if bits.OnesCount(f.counts[o]) == 1 {
+		f.samples[o] = append(f.samples[o], f.originOf(e))
+	}
 }
 
 // isExample reports whether a message is an example so far.
@@ -108,6 +136,7 @@ func (f *exampleFinder) end() {
 	for _, offer := range slices.Sorted(maps.Keys(f.unfinished)) {
 		if f.canTell(f.unfinished[offer]) {
 			f.byOutcome[outcome{fate: Stuck}] = f.unfinished[offer]
+			f.samples[outcome{fate: Stuck}] = []messageRef{f.unfinished[offer]}
 			break
 		}
 	}

@@ -121,7 +121,7 @@ var externalCases = []externalCase{
 	{name: "SB-RECV-2 receive-and-delete", play: func(s *script) {
 		s.move(0, model.EventDeliver, model.None, model.Taken)
 		s.complete(0)
-	}, says: []string{"m: done", "the broker forgets it now Done once, as soon as it was sent."}},
+	}, says: []string{"m: done", "the broker removes it now Done once, as soon as it was sent."}},
 
 	{name: "SB-LOCK-8 a late settlement", play: func(s *script) {
 		s.deliver(0, 1)
@@ -129,7 +129,7 @@ var externalCases = []externalCase{
 		s.deliver(30*sec, 2)
 		s.complete(31 * sec)
 		s.lockLost(45*sec, model.OpComplete, 1)
-	}, says: []string{"m: delivered again", "30s The lock runs out before app has settled it", "delivery 2 of 10",
+	}, says: []string{"m: delivered again", "30s The lock expires before app has settled it", "delivery 2 of 10",
 		"45s app cannot complete delivery 1", "MessageLockLost", "45s after receiving it, which was too late"},
 		cures: []model.Override{{Path: "queues.q.lockDuration", Value: "1m"}}},
 
@@ -137,7 +137,7 @@ var externalCases = []externalCase{
 		s.deliver(0, 1)
 		s.release(30*sec, model.LockExpired)
 		s.lockLost(400*sec, model.OpComplete, 1)
-	}, says: []string{"m: stuck", "app cannot complete it", "still waiting", "a lock must be renewed before it runs out"}},
+	}, says: []string{"m: stuck", "app cannot complete it", "still waiting", "a lock must be renewed before it expires"}},
 
 	{name: "SB-LOCK-8 a second settlement is not a late one", play: func(s *script) {
 		s.deliver(0, 1)
@@ -154,7 +154,7 @@ var externalCases = []externalCase{
 		s.move(10*sec, model.EventDeadLetter, model.MaxDeliveryCountExceeded, model.Gone)
 		s.add(10*sec, model.Event{Kind: model.EventEnqueue, Entity: "q/$deadletterqueue", EntityID: 2, To: model.Available})
 	}, says: []string{"m: dead-lettered", "app abandons it. There is no back-off", "The next 8 deliveries go the same way",
-		"delivery 10 of 10", "maxDeliveryCount is 10", "its 10 deliveries took 10s", "until someone receives it"}},
+		"delivery 10 of 10", "maxDeliveryCount is 10", "Its 10 deliveries took 10s", "until someone receives it"}},
 
 	{name: "SB-TTL-2 the message's own time to live", timeToLive: 10 * sec, play: func(s *script) {
 		s.deliver(0, 1)
@@ -182,7 +182,7 @@ var externalCases = []externalCase{
 		s.release(33*sec, model.LockExpired)
 		s.lockLost(40*sec, model.OpComplete, 1)
 	}, says: []string{"All of session a is locked to app until 30s", "app closes the session", "count does not rise",
-		"3s app's connection closes", "33s The session's lock runs out before app has settled it", "SessionLockLost"}},
+		"3s app's connection closes", "33s The session's lock expires before app has settled it", "SessionLockLost"}},
 
 	{name: "SB-DEF-1 a deferred message stays", play: func(s *script) {
 		s.deliver(0, 1)
@@ -196,7 +196,7 @@ var externalCases = []externalCase{
 		s.lockLost(40*sec, model.OpDeleteMessage, 1)
 		s.delivery = 2
 		s.complete(41 * sec)
-	}, says: []string{"It is hidden until 30s (the Get asked for a visibility timeout of 30s)", "30s Its visibility timeout ends",
+	}, says: []string{"It is hidden until 30s (the Get asked for a visibility timeout of 30s)", "30s Its visibility timeout expires",
 		"dequeue count 2", "a later Get has replaced its pop receipt", "41s app deletes it", "Done once, 41s after",
 		"only an Update"}},
 
@@ -267,7 +267,7 @@ func TestNoRefusalOfAnExternalSenderNamesItsSettings(t *testing.T) {
 			chapter, err := story.TellFrom(t.Context(), []sim.Source{s}, "m")
 			require.NoError(t, err)
 			told := write(t, 0, chapter)
-			requireInOrder(t, told, "m: refused", "It is refused: ")
+			requireInOrder(t, told, "m: send failed", "It is rejected: ")
 			assert.NotRegexp(t, `access\)|delay|batchSize|encoding\)|clientRetryOptions`, told)
 			for _, cure := range chapter.Stories[0].Cures {
 				assert.NotContains(t, fmt.Sprint(cure.Set), "app")

@@ -2,6 +2,7 @@ package story
 
 import (
 	"cmp"
+	"slices"
 
 	"example.com/queuelab/sim/internal/topology"
 	"example.com/queuelab/sim/model"
@@ -34,6 +35,14 @@ func (f Fate) String() string {
 		"stuck", "dropped as a duplicate", "out of order", "cancelled", "delivered again", "still waiting", "done"}[f]
 }
 
+// heading is the fate in a chapter's heading. A send can fail without being rejected, if its answer is lost.
+func (f Fate) heading() string {
+	if f == Refused {
+		return "send failed"
+	}
+	return f.String()
+}
+
 // Bad reports whether the fate is one that a design sets out to avoid.
 func (f Fate) Bad() bool { return f.harmsWork() || f == OutOfOrder }
 
@@ -52,8 +61,18 @@ func (o outcome) compare(other outcome) int {
 	return cmp.Or(cmp.Compare(o.fate, other.fate), cmp.Compare(o.cause, other.cause))
 }
 
-// outcomeOf reports the fate, if any, that an event decides.
-func outcomeOf(e *model.Event) (outcome, bool) {
+// droppedRetry is the outcome of a send whose own repeat was dropped. That does no harm, since it was stored.
+var droppedRetry = outcome{Deduplicated, model.ReplyLost}
+
+// isHarmfulOrder reports whether a message is done out of order where somebody has asked for an order: by giving it a
+// sessionId, or by an expectation.
+func isHarmfulOrder(known *topology.Topology, e *model.Event) bool {
+	return e.OutOfOrder &&
+		(e.Session != "" || slices.ContainsFunc(known.Expect, func(x model.Expectation) bool { return x.Metric == model.OutOfOrder }))
+}
+
+// outcomeOf reports the fate, if any, that an event decides. With retried, the send was repeated for lack of an answer.
+func outcomeOf(known *topology.Topology, e *model.Event, retried bool) (outcome, bool) {
 	switch e.Kind {
 	case model.EventLose:
 		return outcome{Lost, e.Cause}, true
@@ -68,6 +87,9 @@ func outcomeOf(e *model.Event) (outcome, bool) {
 	case model.EventReply:
 		return outcome{fate: Misrouted}, e.Cause == model.Misrouted
 	case model.EventDuplicate:
+		if retried {
+			return droppedRetry, true
+		}
 		return outcome{fate: Deduplicated}, true
 	case model.EventCancel:
 		return outcome{fate: Cancelled}, true
@@ -82,7 +104,7 @@ func outcomeOf(e *model.Event) (outcome, bool) {
 		if e.Repeat {
 			return outcome{fate: RunTwice}, true
 		}
-		return outcome{fate: OutOfOrder}, e.OutOfOrder
+		return outcome{fate: OutOfOrder}, isHarmfulOrder(known, e)
 	}
 	return outcome{}, false
 }

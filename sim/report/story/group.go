@@ -16,7 +16,7 @@ import (
 // Bounds on the length of a story. What is left out is counted.
 const (
 	maxSameID      = 3
-	maxDescendants = 8
+	maxDescendants = 10
 	maxLinks       = 3
 )
 
@@ -115,7 +115,9 @@ func (g *messageGroup) story() (s Story, outcomes []outcome) {
 				title = ""
 			}
 			s.Parts = append(s.Parts, partsOf(m.send.root, title)...)
-			outcomes = append(outcomes, m.outcomes()...)
+			if i == 0 || !m.awaitsNobody() {
+				outcomes = append(outcomes, m.outcomes()...)
+			}
 			if i == 0 || m.worst().worseThan(OutOfOrder) {
 				s.addRemarks(m, label, ending{m}.remarks())
 			}
@@ -137,7 +139,6 @@ func (g *messageGroup) story() (s Story, outcomes []outcome) {
 	s.Links = s.Links[:min(len(s.Links), maxLinks)]
 	s.Fates = distinct(convert(outcomes, func(o outcome) Fate { return o.fate }))
 	slices.Sort(s.Fates)
-	s.hasSession = first.send.offer.Session != ""
 	return s, outcomes
 }
 
@@ -152,7 +153,9 @@ func (s *Story) addRemarks(m *messageLog, label string, remarks []remark) {
 			s.Links = append(s.Links, r.page)
 		}
 		for _, p := range r.problems {
-			cures = append(cures, s.addCures(curesFor(m, p))...)
+			if !m.run.noCures {
+				cures = append(cures, s.addCures(curesFor(m, p))...)
+			}
 		}
 	}
 	if all := distinct(append(sentences, cures...)); len(all) > 0 {
@@ -233,8 +236,9 @@ func (l *lineage) remarks() (all []remark) {
 				head+"only a transaction makes a send and a completion one step (transaction).", send.sentIn.problem(sentAgain)))
 		}
 	}
-	last := l.messages[len(l.messages)-1]
-	if last.parent != nil && len(all) == 0 && len(last.successes) > 0 && !last.worst().worseThan(OutOfOrder) {
+	handled := slices.DeleteFunc(slices.Clone(l.messages), func(m *messageLog) bool { return m.parent != nil && m.awaitsNobody() })
+	last := handled[len(handled)-1]
+	if last.parent != nil && !l.cutShort && len(all) == 0 && len(last.successes) > 0 && !last.worst().worseThan(OutOfOrder) {
 		all = append(all, remark{text: "The last message that follows from it is done at " + units.FormatMoment(last.doneAt) + "."})
 	}
 	if l.cutShort {

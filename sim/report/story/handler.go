@@ -41,7 +41,7 @@ func (d *delivery) startRun(e *model.Event) {
 		}
 		d.workLine = c.add(e, "After %s%s, %s takes %s and %s", topology.Span(waited), behind, d.workerName, d.name(), work)
 		if d.stale() && c.entity.Service == model.ServiceBus && consumer.Mode == model.PeekLock {
-			d.workLine.note = "Its lock is gone, but the client hands it over all the same" // SB-PRE-3
+			d.workLine.note = "Its lock has expired, but the client still gives it to the handler" // SB-PRE-3
 		}
 	case d.line != nil && e.At-d.at <= d.run.latency(c.entity):
 		d.line.text += " and " + work
@@ -83,7 +83,7 @@ func (d *delivery) endRun(e *model.Event) {
 			d.crash.Cause = model.SilentCrash
 			c.add(e, "%s makes %s hang%s", handler, d.workerName, caseNote(d.handleCase, e))
 		} else {
-			c.add(e, "%s takes %s down%s", handler, d.workerName, caseNote(d.handleCase, e))
+			c.add(e, "%s makes %s crash%s", handler, d.workerName, caseNote(d.handleCase, e))
 		}
 	case model.DeadLetteredByHandler:
 		c.add(e, "%s rejects it%s", handler, caseNote(d.handleCase, e))
@@ -129,7 +129,7 @@ func (d *delivery) fail(e *model.Event, handler string) {
 func (d *delivery) succeed(e *model.Event, handler string) {
 	c := d.copy
 	l := c.add(e, "%s succeeds", handler)
-	l.note = d.msg.addSuccess(c, e)
+	l.note = d.msg.addSuccess(c, d, e)
 	clientSettles := d.consumer.AutoCompleteMessages && c.entity.Service == model.ServiceBus || d.onFunctions() && c.onStorage()
 	if d.handleCase != nil && d.handleCase.Then == model.ThenIgnore && !clientSettles && c.state != model.Taken {
 		d.ignored = true

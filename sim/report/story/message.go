@@ -1,6 +1,7 @@
 package story
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -23,18 +24,18 @@ type messageLog struct {
 	transfers map[string]transfer // by the entity that a copy is on its way to
 	held      []*delivery         // from each delivery until its client lets go
 
-	fates      []fateRecord
-	redelivery remark // why it last had to be delivered again
-	lateCall   remark // a settlement by an external client that came too late
-	denied     remark // why no consumer could receive it
-	delayed    bool   // it was scheduled or deferred
-	overtaker  map[*topology.Entity]model.Event
-	successes  map[*topology.Entity]int
-	doneAt     time.Duration // of its first success
-	waited     time.Duration
-	longWait   longWait
-	roundTrip  time.Duration // of a reply; negative if it is none
-	pages      []Link        // for the features that played a part
+	fates     []fateRecord
+	repeat    remark // why its work was done again
+	lateCall  remark // a settlement by an external client that came too late
+	denied    remark // why no consumer could receive it
+	delayed   bool   // it was scheduled or deferred
+	overtaker map[*topology.Entity]model.Event
+	successes map[*topology.Entity]int
+	doneAt    time.Duration // of its first success
+	waited    time.Duration
+	longWait  longWait
+	roundTrip time.Duration // of a reply; negative if it is none
+	pages     []Link        // for the features that played a part
 }
 
 type copyKey struct {
@@ -66,7 +67,7 @@ type fateRecord struct {
 	outcome
 	event      model.Event
 	entity     *topology.Entity
-	redelivery remark
+	redelivery remark // of the copy; for a repeat, its cause
 	problems   []problem
 }
 
@@ -102,7 +103,7 @@ func (m *messageLog) observe(e *model.Event) {
 	case model.EventCall, model.EventRetry:
 		m.call(e)
 	}
-	if o, ok := outcomeOf(e); ok {
+	if o, ok := outcomeOf(m.run.Topology, e, m.send.unanswered); ok {
 		m.addFate(o, e)
 	}
 }
@@ -127,9 +128,43 @@ func (m *messageLog) call(e *model.Event) {
 }
 
 func (m *messageLog) addFate(o outcome, e *model.Event) {
-	if !slices.ContainsFunc(m.fates, func(f fateRecord) bool { return f.outcome == o }) {
-		m.fates = append(m.fates, fateRecord{o, *e, m.run.EntityOf(e), m.redelivery, problemsBehind(m, e)})
+	if slices.ContainsFunc(m.fates, func(f fateRecord) bool { return f.outcome == o }) {
+		return
 	}
+	f := fateRecord{outcome: o, event: *e, entity: m.run.EntityOf(e), problems: problemsBehind(m, e)}
+	if c := m.copyByKey[copyKey{f.entity, e.Copy}]; o.fate == RunTwice {
+		f.redelivery = m.repeat
+	} else if c != nil {
+		f.redelivery = c.redelivery
+	}
+	m.fates = append(m.fates, f)
+}
+
+// redeliveries says why each copy last had to be delivered again.
+func (m *messageLog) redeliveries() (all []remark) {
+	for _, c := range m.copies {
+		if c.redelivery.text != "" || len(c.redelivery.problems) > 0 {
+			all = append(all, c.redelivery)
+		}
+	}
+	return all
+}
+
+// whyAgain gives the cause of a repeated success. A failure in between is not the cause: either an earlier delivery did
+// the work and left the copy in place, or there is a second copy.
+func (m *messageLog) whyAgain(c *copyLog, d *delivery) remark {
+	if first := c.firstSuccess; first != nil && d != nil {
+		if d.at < first.at {
+			first = d
+		}
+		return first.cameBack
+	}
+	for _, other := range m.copies {
+		if other.entity == c.entity && other.secondCopy.text != "" {
+			return other.secondCopy
+		}
+	}
+	return remark{}
 }
 
 func (m *messageLog) addPage(page Link) {
@@ -139,7 +174,11 @@ func (m *messageLog) addPage(page Link) {
 }
 
 // addSuccess counts a successful run, or a completion by an external client. It returns any note for the step.
-func (m *messageLog) addSuccess(c *copyLog, e *model.Event) string {
+func (m *messageLog) addSuccess(c *copyLog, d *delivery, e *model.Event) string {
+	if e.Repeat {
+		m.repeat = m.whyAgain(c, d)
+	}
+	c.firstSuccess = cmp.Or(c.firstSuccess, d)
 	if len(m.successes) == 0 {
 		m.doneAt = e.At
 	}
@@ -147,9 +186,10 @@ func (m *messageLog) addSuccess(c *copyLog, e *model.Event) string {
 	switch other, known := m.overtaker[c.entity]; {
 	case e.Repeat:
 		return "The work has now been done " + text.Times(m.successes[c.entity])
-	case e.OutOfOrder && known && units.FormatMoment(other.At) == units.FormatMoment(e.At):
+	case !isHarmfulOrder(m.run.Topology, e):
+	case known && units.FormatMoment(other.At) == units.FormatMoment(e.At):
 		return fmt.Sprintf("%s, sent later, was done %s earlier", other.Message, topology.Span(e.At-other.At))
-	case e.OutOfOrder && known:
+	case known:
 		return fmt.Sprintf("%s, sent later, was done at %s", other.Message, units.FormatMoment(other.At))
 	}
 	return ""
@@ -171,7 +211,7 @@ func (m *messageLog) copyOf(e *model.Event) *copyLog {
 func (m *messageLog) addCopy(from *copyLog, e *model.Event) *copyLog {
 	c := &copyLog{
 		timeline: timeline{lastOrder: from.lastOrder}, run: m.run, msg: m,
-		entity: m.run.EntityOf(e), enqueuedAt: e.At, rule: e.Rule, session: e.Session,
+		entity: m.run.EntityOf(e), number: e.Copy, enqueuedAt: e.At, rule: e.Rule, session: e.Session,
 	}
 	from.next, m.copies = append(from.next, c), append(m.copies, c)
 	m.copyByKey[copyKey{c.entity, e.Copy}] = c
@@ -282,4 +322,9 @@ func (m *messageLog) worst() Fate {
 		return all[0].fate
 	}
 	return Waiting
+}
+
+// awaitsNobody reports whether all that happened to the message is that it lies where no consumer reads.
+func (m *messageLog) awaitsNobody() bool {
+	return m.worst() == Waiting && len(m.copies) > 0 && !slices.ContainsFunc(m.copies, func(c *copyLog) bool { return !c.isUnread() })
 }

@@ -62,7 +62,8 @@ func PickFrom(ctx context.Context, sources []sim.Source) ([]Chapter, error) {
 		return &chapters[i]
 	}
 	for _, o := range outcomes {
-		if !shown[o] {
+		// A crashed worker may have held a message that was gone already, which only its story shows.
+		if !shown[o] && (o.fate != Stuck || isStuck(followers, all.byOutcome[o])) {
 			add(all.byOutcome[o])
 		}
 	}
@@ -83,4 +84,9 @@ func (c *Chapter) markSlowest(variant string, several bool) {
 	if several {
 		c.Heading += " in " + text.Safe(variant)
 	}
+}
+
+func isStuck(followers []*Follower, ref messageRef) bool {
+	_, outcomes := chapterOf(followers, ref)
+	return slices.Contains(outcomes, outcome{fate: Stuck})
 }

@@ -81,7 +81,7 @@ func (r *runStats) whyCallFailed(cause model.Cause) string {
 	case cause == model.ServiceBusy:
 		return "the namespace has spent this second's " + text.Count(model.CreditsPerSecond) + " credits (tier)"
 	case cause == model.ServerBusy:
-		return "Storage is past its target for this second, where we assume that it refuses the excess"
+		return "Storage is past its target for this second, where we assume that it rejects the excess"
 	}
 	return topology.Reason(cause)
 }
@@ -89,13 +89,13 @@ func (r *runStats) whyCallFailed(cause model.Cause) string {
 // refusedRemark ends the story of a send that failed.
 func (s *sendLog) refusedRemark(f fateRecord) remark {
 	refused := func(page Link, why string, args ...any) remark {
-		return remarkOf(page, "Refused"+fmt.Sprintf(why, args...))
+		return remarkOf(page, "Rejected"+fmt.Sprintf(why, args...))
 	}
 	premium := fmt.Sprintf("Premium takes %s, and up to %s if asked.",
 		text.Size(model.DefaultPremiumMessage), text.Size(model.MaxPremiumMessage))
 	switch cause := f.cause; {
 	case len(s.msg.copies) > 0:
-		return remarkOf(duplicatesPage, "Its sender gave up, although it had been stored: without an answer, a sender cannot know.")
+		return remarkOf(duplicatesPage, "The send was reported as failed, although the message was stored. A sender that gets no answer cannot know.")
 	case cause == model.NoFreeHandler || cause == model.ConsumerDown:
 		return refused(queuesPage, ". A queue would have kept it until a handler was free.")
 	case cause == model.MessageSizeExceeded && s.headerIsTooLarge():

@@ -25,32 +25,32 @@ func (c *copyLog) release(e *model.Event) {
 	case model.LockExpired:
 		c.lockExpires(e)
 	case model.VisibilityEnded:
-		l := c.add(e, "Its visibility timeout ends, and it can be fetched again")
+		l := c.add(e, "Its visibility timeout expires, and it is visible again")
 		if d != nil {
 			l.note = d.visibilityEnds()
 		}
 	case model.Updated:
 		if d == nil || d.external { // SQ-VIS-3
 			c.add(e, "%s makes it visible at once, with an Update of 0s", who)
-			c.msg.redelivery = remarkOf(updatePage, "Storage has no abandon: an Update with a visibility timeout of 0s does that job.")
+			c.redelivery = remarkOf(updatePage, "Storage has no abandon: an Update with a visibility timeout of 0s does that job.")
 		} else {
 			c.add(e, "%s makes it visible again at once (visibilityTimeout is 0s)", who)
-			c.msg.redelivery = d.retriedByHost()
+			c.redelivery = d.retriedByHost()
 		}
 	case model.SessionClosed:
 		c.add(e, "%s closes the session, so it is available again", who).note = countStays // SB-SESS-7
-		c.msg.redelivery = remarkOf(sessionsPage, "Closing a session hands back whatever was not settled.")
+		c.redelivery = remarkOf(sessionsPage, "Closing a session releases every message that was not settled.")
 		if d != nil && d.ignored {
-			c.msg.redelivery.problems = []problem{d.problem(neverSettled)}
+			c.redelivery.problems = []problem{d.problem(neverSettled)}
 		}
 	case model.ConnectionLost:
 		c.loseConnection(e)
 	case model.LocksDropped: // SB-LOCK-12
 		c.add(e, "The service drops its locks, as it may in an update, and it is available again").note = countStays
-		c.msg.redelivery = remarkOf(locksPage, "Locks are volatile: an update of the service can drop them early.")
+		c.redelivery = remarkOf(locksPage, "Locks are volatile: an update of the service can drop them early.")
 	default:
 		c.add(e, "We assume that no hold on a message survives a failover, so it is available again")
-		c.msg.redelivery = remarkOf(geoPage(c.entity), "The failover came while a worker held it.")
+		c.redelivery = remarkOf(geoPage(c.entity), "The failover came while a worker held it.")
 	}
 }
 
@@ -60,7 +60,7 @@ func (c *copyLog) lockExpires(e *model.Event) {
 		c.shortRelease = "The session's lock "
 	}
 	if d := c.holder; d == nil {
-		c.shortRelease += "runs out"
+		c.shortRelease += "expires"
 	} else {
 		d.lockExpired = true
 		how := d.whyLockExpired()
@@ -80,7 +80,7 @@ func (c *copyLog) loseConnection(e *model.Event) {
 	d := c.holder
 	l := c.add(e, "%s's connection closes, which frees the session, so it is available again", c.actorName(e))
 	l.note = countStays
-	why := remarkOf(sessionsPage, "A session's lock ends with its connection, which hands back whatever was not settled.")
+	why := remarkOf(sessionsPage, "A session's lock ends with its connection, which releases every message that was not settled.")
 	switch {
 	case d != nil && d.crashed:
 		why.text = "A killed process closes its connection, which frees its sessions at once."
@@ -91,17 +91,17 @@ func (c *copyLog) loseConnection(e *model.Event) {
 		}
 	case !c.byExternal(e): // Only an outage breaks a simulated client's connection.
 		l.text = "The outage breaks " + c.actorName(e) + "'s connection, which frees the session, so it is available again"
-		why.text = "A session's lock ends with its connection, so an outage hands back whatever was not settled."
+		why.text = "A session's lock ends with its connection, so an outage releases every message that was not settled."
 		if d != nil && d.running {
 			l.note += ", and nothing stops the handler"
 		}
 	}
-	c.msg.redelivery = why
+	c.redelivery = why
 }
 
 // blame records why this delivery did not finish the message.
 func (d *delivery) blame(kind problemKind, page Link, sentence string) {
-	d.msg.redelivery = remarkOf(page, sentence, d.problem(kind))
+	d.copy.redelivery = remarkOf(page, sentence, d.problem(kind))
 }
 
 // retrying is the remark on a failed run that will be tried again, unless the failure has its own.
@@ -120,9 +120,9 @@ func (d *delivery) retriedByHost() remark {
 func (d *delivery) abandoned() string {
 	switch {
 	case d.external:
-		d.msg.redelivery = d.retrying(locksPage, "An abandoned message is delivered again at once, up to maxDeliveryCount times.")
+		d.copy.redelivery = d.retrying(locksPage, "An abandoned message is delivered again at once, up to maxDeliveryCount times.")
 		if d.copy.entity.IsSideQueue() { // SB-DC-6
-			d.msg.redelivery = remarkOf(deadLetterPage,
+			d.copy.redelivery = remarkOf(deadLetterPage,
 				"In a dead-letter queue, an abandoned message is delivered again without limit.")
 		}
 	case !d.failed && d.consumer.Batched: // FN-SB-10
@@ -130,10 +130,10 @@ func (d *delivery) abandoned() string {
 			"When a batched function throws, the host abandons every message that the function has not settled itself.")
 		return ", with the rest of a batch in which another message failed"
 	case !d.failed && d.started: // SB-PROC-3
-		d.msg.redelivery = remarkOf(locksPage, "When a settlement fails, the processor abandons the message.")
+		d.copy.redelivery = remarkOf(locksPage, "When a settlement fails, the processor abandons the message.")
 		return ", since it could not be settled"
 	default:
-		d.msg.redelivery = d.retrying(locksPage,
+		d.copy.redelivery = d.retrying(locksPage,
 			"A handler that throws has its message abandoned, to be delivered again up to maxDeliveryCount times.")
 	}
 	return ""
@@ -145,93 +145,97 @@ func (d *delivery) whyLockExpired() string {
 	switch {
 	case d.crashed && d.crash.Cause == model.SilentCrash:
 		d.blame(noProblem, locksPage,
-			"The broker does not notice a worker that hangs, so it handed the message out again only when the lock ran out.")
-		return "that the hung worker held runs out"
+			"The broker does not notice a worker that hangs, so the message stayed locked until the lock expired.")
+		return "that the hung worker held expires"
 	case d.dropped:
 		d.blame(noProblem, prefetchPage,
-			"A prefetch buffer is lost with its link, and its messages come back only when their locks run out.")
+			"A prefetch buffer is lost with its link, and its messages come back only when their locks expire.")
 	case d.crashed:
 		d.blame(noProblem, locksPage,
-			"Its worker crashed before completing it, so the broker handed it out again when the lock ran out.")
-		return "that the crashed worker held runs out"
+			"Its worker crashed before completing it. It stayed locked until the lock expired (lockDuration is "+
+				topology.Span(d.lockDuration)+").")
+		return "that the crashed worker held expires"
 	case d.external:
-		d.msg.redelivery = remarkOf(locksPage, "A message that is not settled comes back when its lock runs out.")
-		return "runs out before " + d.workerName + " has settled it"
+		d.copy.redelivery = remarkOf(locksPage, "A message that is not settled comes back when its lock expires.")
+		return "expires before " + d.workerName + " has settled it"
 	case d.buffered && !d.started && !d.consumer.Batched:
-		d.blame(expiredInPrefetch, prefetchPage, "The lock's clock runs in the prefetch buffer, where nothing renews it.")
-		return "runs out while it is still in the prefetch buffer"
+		d.blame(expiredInPrefetch, prefetchPage, "A message in the prefetch buffer is already locked, and nothing renews that lock.")
+		return "expires while it is still in the prefetch buffer"
 	case d.buffered && !d.started:
 		d.blame(expiredInBatch, locksPage, "All of a batch is locked at once, and nothing renews it.")
-		return "runs out while it waits its turn in the batch"
+		return "expires while it waits its turn in the batch"
 	case d.consumer.Batched && d.started && !d.ignored && (d.running || runs.begun > runs.ended): // FN-SB-10
-		d.blame(expiredInBatch, locksPage, "The work outlasted the lock, and nothing renews a batch.")
+		d.blame(expiredInBatch, locksPage, "The work took longer than the lock, and nothing renews a batch.")
 		if d.onFunctions() {
-			d.msg.redelivery.text = "The work outlasted the lock. A batch trigger renews no lock, even for a batch of one."
+			d.copy.redelivery.text = "The work took longer than the lock. A batch trigger renews no lock, even for a batch of one."
 		}
 	case d.running:
 		d.workOutlastsLock()
 	case d.ignored:
 		d.blame(neverSettled, locksPage, "The handler returned without settling it, and autoCompleteMessages is off.")
-		return "runs out, as nobody settled it"
+		return "expires, as nobody settled it"
 	case !d.started:
-		d.blame(noProblem, locksPage, "It never reached the handler, and came back when the lock ran out.")
-		return "runs out; the delivery never reached a handler"
+		d.blame(noProblem, locksPage, "It never reached the handler, and stayed locked until the lock expired.")
+		return "expires; the delivery never reached a handler"
 	default:
-		d.blame(noProblem, locksPage, "Its settlement did not reach the broker before the lock ran out.")
+		d.blame(noProblem, locksPage, "Its settlement did not reach the broker before the lock expired.")
 	}
 	if d.running {
-		return "runs out while " + d.workerName + " is still working"
+		return "expires while " + d.workerName + " is still working"
 	}
-	return "runs out"
+	return "expires"
 }
 
 func (d *delivery) workOutlastsLock() {
 	switch {
 	case d.renewalFailed:
-		d.blame(renewalFailed, locksPage, "A renewal failed, so the lock ran out during the work.")
+		d.blame(renewalFailed, locksPage, "A renewal failed, so the lock expired during the work.")
 	case d.renewalOver && d.copy.entity.RequiresSession: // SB-PROC-10
 		d.blame(renewalTooShort, sessionsPage, "A session's renewals are counted from accepting it, not from each message.")
 	case d.renewalOver:
-		d.blame(renewalTooShort, locksPage, "The work outlasted the renewals.")
+		d.blame(renewalTooShort, locksPage, "The work went on after the renewals had stopped.")
 	case d.buffered && d.renewals == 0:
 		d.blame(expiredInPrefetch, prefetchPage, "Part of its lock was spent in the prefetch buffer.")
 	case d.consumer.MaxAutoLockRenewalDuration == 0:
-		d.blame(renewalTooShort, locksPage, "The work outlasted the lock, and renewal is off.")
+		d.blame(renewalTooShort, locksPage, "The work took longer than the lock, and renewal is off.")
 	default:
-		d.blame(renewalFailed, locksPage, "The work outlasted the lock, which was not renewed in time (lockDuration).")
+		d.blame(renewalFailed, locksPage, "The work took longer than the lock, which was not renewed in time (lockDuration).")
 	}
 }
 
 // visibilityEnds records why the delivery's visibility timeout ended, and returns any note for the step.
 func (d *delivery) visibilityEnds() (note string) {
-	const wholeBatch = "One visibility timeout covers a whole batch." // SQ-VIS-5
+	const wholeBatch = "The visibility timeout starts for the whole batch at once, also for messages that wait their turn." // SQ-VIS-5
 	switch {
 	case d.putBack:
 		return ""
 	case d.crashed:
-		d.msg.redelivery = d.hiddenAfterCrash()
+		d.copy.redelivery = d.hiddenAfterCrash()
 		return ""
 	case d.external:
-		d.msg.redelivery = remarkOf(getPage, "A Storage message that is not deleted reappears when its visibility timeout ends.")
+		d.copy.redelivery = remarkOf(getPage, "A Storage message that is not deleted reappears when its visibility timeout expires.")
 		return d.workerName + " is not told" // SQ-VIS-6
 	case d.buffered && !d.started:
 		d.blame(expiredInBatch, getPage, wholeBatch)
 		return "It is still waiting its turn in " + d.workerName + "'s batch"
 	case !d.running:
 		if !d.onFunctions() {
-			d.msg.redelivery = remarkOf(getPage, "A Storage message that is not deleted reappears after its visibilityTimeout.",
+			d.copy.redelivery = remarkOf(getPage, "A Storage message that is not deleted reappears after its visibilityTimeout.",
 				d.failure.problems...)
 		}
 		return ""
 	case d.onFunctions(): // FN-Q-6
 		d.blame(renewalFailed, queueTriggerPage,
-			"The host's renewal did not get through, so its "+functionsVisibility+" ended during the work.")
+			"The host's renewal did not succeed, so its "+functionsVisibility+" ended during the work.")
+	case d.consumer.RenewEvery >= d.consumer.VisibilityTimeout && d.work > d.consumer.VisibilityTimeout:
+		d.blame(visibilityTooShort, updatePage, "The visibility timeout expires before each Update is due (renewEvery is "+
+			topology.Span(d.consumer.RenewEvery)+", visibilityTimeout is "+topology.Span(d.consumer.VisibilityTimeout)+").")
 	case d.renewalFailed || d.renewals > 0:
-		d.blame(renewalFailed, updatePage, "A renewal did not get through in time, so the visibility timeout ended during the work.")
-	case d.buffered:
+		d.blame(renewalFailed, updatePage, "A renewal did not succeed in time, so the visibility timeout expired during the work.")
+	case d.buffered && (d.work <= d.consumer.VisibilityTimeout || d.consumer.RenewEvery > 0):
 		d.blame(expiredInBatch, getPage, wholeBatch)
 	default:
-		d.blame(visibilityTooShort, getPage, "The work outlasted the visibility timeout.")
+		d.blame(visibilityTooShort, getPage, "The work took longer than the visibility timeout.")
 	}
 	return d.workerName + " is still working, and is not told" // SQ-VIS-6
 }

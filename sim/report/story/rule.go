@@ -17,6 +17,12 @@ func (s *sendLog) tryRule(from *copyLog, e *model.Event) {
 	s.msg.addPage(filtersPage)
 	sub := s.run.EntityOf(e)
 	i := slices.IndexFunc(sub.Rules, func(r model.Rule) bool { return r.Name == e.Rule })
+	if !slices.Contains(s.tried, sub) && len(s.tried) < maxRules {
+		s.tried = append(s.tried, sub)
+	}
+	if e.Cause == model.RuleTrue {
+		s.matches[sub] = append(s.matches[sub], e.Rule)
+	}
 	s.rulesTried++
 	if s.rulesTried > maxRules || i < 0 {
 		if s.moreRules == nil {
@@ -45,7 +51,7 @@ func (s *sendLog) tryRule(from *copyLog, e *model.Event) {
 	default:
 		l.text += "fails" + ruleNotes(rule, fields, filter.Error)
 		if !sub.DeadLetteringOnFilterEvaluationExceptions {
-			l.note = "That leaves no trace (deadLetteringOnFilterEvaluationExceptions is off)" // F-ERR-2
+			l.note = "The error is not recorded (deadLetteringOnFilterEvaluationExceptions is off)" // F-ERR-2
 		}
 	}
 	if e.Cause == model.RuleTrue && rule.Action != nil {
@@ -71,4 +77,19 @@ func ruleNotes(rule model.Rule, fields *filter.Message, result filter.Result) st
 	}
 	notes = distinct(notes)
 	return ": " + strings.Join(notes[:min(len(notes), 3)], "; ")
+}
+
+// passedOver names the subscriptions that took no copy, if they are few and another one did.
+func (s *sendLog) passedOver() remark {
+	const most = 3
+	var names []string
+	for _, sub := range s.tried {
+		if !slices.ContainsFunc(s.msg.copies, func(c *copyLog) bool { return c.entity == sub }) && len(s.matches[sub]) == 0 {
+			names = append(names, sub.Name)
+		}
+	}
+	if len(names) == 0 || len(names) > most || len(s.matches) == 0 || s.rulesTried > maxRules {
+		return remark{}
+	}
+	return remark{text: text.List(names, "and") + " got no copy, because no rule there matched it."}
 }

@@ -40,21 +40,21 @@ consumers: {w: {from: q, work: 2s, mode: receive-and-delete}}
 faults: [{crash: w, at: 5s}]`, "p-3",
 		[]string{"0s p-3 is sent to q",
 			"4s It has waited 4s in q, behind 2 other deliveries: every handler was busy (concurrency is 1)",
-			"the broker forgets it now", "5s w 1 crashes, 1s into 2s of work", "Lost. In peek-lock",
+			"the broker removes it now", "5s w 1 crashes, 1s into 2s of work", "Lost. In peek-lock",
 			"message-transfers-locks-settlement"}, nil},
 	{"SB-PRE-5 a crash loses the buffer", instant + `
 queues: {q: {}}
 producers: {p: {to: q, count: 3}}
 consumers: {w: {from: q, work: 2s, mode: receive-and-delete, prefetchCount: 5}}
 faults: [{crash: w, at: 1s}]`, "p-3",
-		[]string{"prefetch buffer (prefetchCount is 5)", "1s w 1 crashes, and all that it had fetched ahead vanishes", "Lost."},
+		[]string{"prefetch buffer (prefetchCount is 5)", "1s w 1 crashes, and loses all that it had fetched ahead", "Lost."},
 		nil},
 	{"SB-LOCK-11 a dead worker's lock runs its time", instant + `
 queues: {q: {lockDuration: 30s}}
 producers: {p: {to: q, count: 1}}
 consumers: {w: {from: q, work: 2s}}
 faults: [{crash: w, at: 1s, down: 1s}]`, "p-1",
-		[]string{"30s The lock that the crashed worker held runs out", "delivery 2 of 10", "Done once, 32s after"}, nil},
+		[]string{"30s The lock that the crashed worker held expires", "delivery 2 of 10", "Done once, 32s after"}, nil},
 	{"SB-DC-5 the last abandon dead-letters", instant + `
 queues: {q: {maxDeliveryCount: 1}}
 producers: {p: {to: q, count: 1}}
@@ -67,13 +67,13 @@ queues: {q: {maxDeliveryCount: 1}}
 producers: {p: {to: q, count: 1}}
 consumers: {w: {from: q, work: 6m}}`, "p-1",
 		[]string{"50s w 1 renews the lock, 5 times in all, until 5m10s", "5m w 1 stops renewing",
-			"5m10s The lock runs out while w 1 is still working", "6m The handler succeeds", "MessageLockLost",
-			"The work outlasted the renewals", "done all the same", "maxAutoLockRenewalDuration: 10m"}, nil},
+			"5m10s The lock expires while w 1 is still working", "6m The handler succeeds", "MessageLockLost",
+			"The work went on after the renewals had stopped", "done, however", "maxAutoLockRenewalDuration: 10m"}, nil},
 	{"SB-PROC-10 a session's renewals count from accepting it", instant + `
 queues: {q: {requiresSession: true}}
 producers: {p: {to: q, count: 2, sessionId: a}}
 consumers: {w: {from: q, work: 4m, concurrency: 1}}`, "p-2",
-		[]string{"4m It has waited 4m in q, behind 1 other delivery of session a", "5m10s The session's lock runs out",
+		[]string{"4m It has waited 4m in q, behind 1 other delivery of session a", "5m10s The session's lock expires",
 			"SessionLockLost", "Run twice. A session's renewals are counted from accepting it"}, nil},
 	{"SB-SESS-9 a killed holder frees its session", instant + `
 queues: {q: {requiresSession: true}}
@@ -82,13 +82,13 @@ consumers: {w: {from: q, work: 10s}}
 faults: [{crash: w, at: 5s, down: 1s}]`, "p-1",
 		[]string{"delivered again", "5s w 1 crashes", "connection closes", "count does not rise", "6s",
 			"again (delivery 1 of 10)", "Done once, 16s"},
-		[]string{"runs out"}},
+		[]string{"expires"}},
 	{"SB-SESS-8 a hang goes unnoticed", instant + `
 queues: {q: {requiresSession: true}}
 producers: {p: {to: q, count: 1, sessionId: a}}
 consumers: {w: {from: q, work: 10s}}
 faults: [{crash: w, at: 5s, down: 1s, silent: true}]`, "p-1",
-		[]string{"5s w 1 hangs", "1m The session's lock that the hung worker held runs out", "delivery 2 of 10",
+		[]string{"5s w 1 hangs", "1m The session's lock that the hung worker held expires", "delivery 2 of 10",
 			"does not notice"},
 		[]string{"crash"}},
 	{"SB-SESS-9 an outage ends a session", instant + `
@@ -104,19 +104,19 @@ queues: {q: {}}
 producers: {p: {to: q, count: 2}}
 consumers: {w: {from: q, work: 10s, prefetchCount: 5}}
 faults: [{outage: servicebus, at: 5s, for: 1s}]`, "p-2",
-		[]string{"5s w 1 drops its prefetch buffer", "1m The lock runs out", "lost with its link"},
+		[]string{"5s w 1 drops its prefetch buffer", "1m The lock expires", "lost with its link"},
 		[]string{"still in the prefetch buffer", "Turn prefetch off"}},
 	{"SB-PROC-12 a renewal fails", instant + `
 queues: {q: {}}
 producers: {p: {to: q, count: 1}}
 consumers: {w: {from: q, work: 100s, clientRetryOptions: {maxRetries: 0}}}
 faults: [{outage: servicebus, at: 45s, for: 30s}]`, "p-1",
-		[]string{"50s w 1 fails to renew the lock: the service is down", "1m The lock runs out", "A renewal failed"}, nil},
+		[]string{"50s w 1 fails to renew the lock: the service is down", "1m The lock expires", "A renewal failed"}, nil},
 	{"FN-SB-10 a batch of one is not renewed", instant + `
 queues: {q: {lockDuration: 40s, maxDeliveryCount: 1}}
 producers: {p: {to: q, count: 1}}
 consumers: {w: {from: q, host: functions, isBatched: true, maxMessageBatchSize: 1, work: 50s}}`, "p-1",
-		[]string{"40s The lock runs out", "even for a batch of one", "isBatched: false"}, []string{"atchSize"}},
+		[]string{"40s The lock expires", "even for a batch of one", "isBatched: false"}, []string{"atchSize"}},
 	{"FN-CFG-5 a timeout fails the other invocations", instant + `
 queues: {q: {}}
 producers: {slow: {to: q, count: 1}, p: {to: q, start: 100s, count: 1}}
@@ -127,14 +127,14 @@ consumers: {w: {from: q, host: functions, functionTimeout: 2m, work: 1m, handle:
 queues: {q: {maxDeliveryCount: 2}}
 producers: {p: {to: q, count: 1}}
 consumers: {w: {from: q, autoCompleteMessages: false, handle: [{then: ignore}]}}`, "p-1",
-		[]string{"leaves the message unsettled", "1m The lock runs out, as nobody settled it", "autoCompleteMessages is off",
+		[]string{"leaves the message unsettled", "1m The lock expires, as nobody settled it", "autoCompleteMessages is off",
 			"done twice"}, nil},
 	{"SB-PRE-3 a stale copy is handed over", instant + `
 queues: {q: {lockDuration: 5s, maxDeliveryCount: 1}}
 producers: {p: {to: q, count: 3}}
 consumers: {w: {from: q, work: 3s, prefetchCount: 5}}`, "p-3",
-		[]string{"5s The lock runs out while it is still in the prefetch buffer", "6s After 6s behind 2 other runs",
-			"Its lock is gone", "Turn prefetch off"}, nil},
+		[]string{"5s The lock expires while it is still in the prefetch buffer", "6s After 6s behind 2 other runs",
+			"Its lock has expired", "Turn prefetch off"}, nil},
 	{"SB-LOCK-12 dropped locks count no delivery", instant + `
 queues: {q: {}}
 producers: {p: {to: q, count: 1}}
@@ -156,7 +156,7 @@ queues: {q: {}}
 producers: {p: {to: q, count: 1}}
 consumers: {w: {from: q, mode: receive-and-delete}}
 faults: [{loseReplies: w, calls: [receive]}]`, "p-1", []string{"never reaches w 1", "Lost."}, nil},
-	{"SB-LOCK-8 a repeated settlement is refused", instant + `
+	{"SB-LOCK-8 a repeated settlement is rejected", instant + `
 queues: {q: {}}
 producers: {p: {to: q, count: 1}}
 consumers: {w: {from: q}}
@@ -200,7 +200,7 @@ var storageCases = []ruleCase{
 queues: {jobs: {service: storage}}
 producers: {p: {to: jobs, count: 1}}
 consumers: {w: {from: jobs, work: 40s}}`, "p-1",
-		[]string{"30s Its visibility timeout ends", "40s The handler succeeds w 1 deletes it", "pop receipt stays good",
+		[]string{"30s Its visibility timeout expires", "40s The handler succeeds w 1 deletes it", "pop receipt stays good",
 			"Done once"},
 		[]string{"waited"}},
 	{"SQ-POP-2 a later Get voids the receipt", instant + `
@@ -219,8 +219,8 @@ consumers: {w: {from: jobs, work: 10s}}`, "p-1",
 queues: {jobs: {service: storage}}
 producers: {p: {to: jobs, count: 3}}
 consumers: {w: {from: jobs, work: 20s, batchSize: 3}}`, "p-3",
-		[]string{"batchSize is 3", "30s Its visibility timeout ends", "still waiting its turn",
-			"One visibility timeout covers a whole batch"}, nil},
+		[]string{"batchSize is 3", "30s Its visibility timeout expires", "still waiting its turn",
+			"starts for the whole batch"}, nil},
 	{"FN-Q-8 a failure delays the next attempt", instant + `
 queues: {jobs: {service: storage}}
 producers: {p: {to: jobs, count: 1, encoding: base64}}
@@ -232,21 +232,21 @@ consumers: {w: {from: jobs, host: functions, work: 1s, visibilityTimeout: 1m, ma
 queues: {jobs: {service: storage}}
 producers: {p: {to: jobs, count: 1, encoding: base64}}
 consumers: {w: {from: jobs, host: functions, maxDequeueCount: 1, handle: [{then: crash}]}}`, "p-1",
-		[]string{"10m Its visibility timeout ends", "dequeue count 2", "without running the handler"}, nil},
+		[]string{"10m Its visibility timeout expires", "dequeue count 2", "without running the handler"}, nil},
 	{"FN-Q-15 a failed renewal shuts the host down", instant + `
 queues: {jobs: {service: storage}}
 producers: {p: {to: jobs, count: 1, encoding: base64}}
 consumers: {w: {from: jobs, host: functions, work: 12m}}
 faults: [{outage: storage, at: 4m50s, for: 1m}]`, "p-1",
 		[]string{"5m w 1's UpdateMessage fails", "until attempt 6", "fails to keep it hidden", "The host of w 1 shuts down",
-			"10m Its visibility timeout ends"},
+			"10m Its visibility timeout expires"},
 		[]string{"renewEvery", "visibilityTimeout:"}},
 	{"FN-Q-17 the trigger reads the metadata first", instant + `
 until: 1m
 queues: {jobs: {service: storage}}
 producers: {p: {to: jobs, count: 1, encoding: base64}}
 consumers: {w: {from: jobs, host: functions, access: [{role: Storage Queue Data Message Processor}]}}`, "p-1",
-		[]string{"had shut down, because its GetQueueMetadata was refused: w has no right to read the metadata of jobs"}, nil},
+		[]string{"had shut down, because its GetQueueMetadata was rejected: w has no right to read the metadata of jobs"}, nil},
 	{"FN-Q-13 plain text slows the host down", instant + `
 queues: {jobs: {service: storage}}
 producers: {plain: {to: jobs, count: 200}, p: {to: jobs, count: 1, start: 1s, encoding: base64}}
@@ -281,13 +281,13 @@ faults: [{loseReplies: p, during: [0, 1s]}]`, "p-1",
 queues: {q: {requiresDuplicateDetection: true}}
 producers: {p: {to: q, count: 2, every: 1s, messageId: same}}
 consumers: {w: {from: q}}`, "same",
-		[]string{"Message 2 with this id", "q drops it", "hears that the send succeeded", "Message 1: Done once",
+		[]string{"Message 2 with this id", "q drops it", "is told that the send succeeded", "Message 1: Done once",
 			"Message 2: Dropped as a duplicate"}, nil},
 	{"SB-RETRY-1 a sender gives up", instant + `
 queues: {q: {}}
 producers: {p: {to: q, count: 1, start: 1s}}
 faults: [{outage: servicebus, at: 0, for: 1h}]`, "p-1",
-		[]string{"the service is down", "gives up after 4 attempts (maxRetries)", "Refused"}, nil},
+		[]string{"the service is down", "gives up after 4 attempts (maxRetries)", "Rejected"}, nil},
 	{"SB-SESS-2 a session queue needs an id", instant + `
 queues: {q: {requiresSession: true}}
 producers: {p: {to: q, count: 1}}`, "p-1", []string{"it has no sessionId"}, nil},

@@ -32,8 +32,12 @@ type sendLog struct {
 	retryLine    *line         // the latest
 	stored       int           // copies that its sends have made in the destination
 	lastStoredAt time.Duration // of a repeated send
+	storedLate   bool          // only a retry stored it
+	unanswered   bool          // it was sent again for lack of an answer
 	rolledBack   bool
-	dropped      bool // by the broker, which reported success
+	dropped      bool                          // by the broker, which reported success
+	tried        []*topology.Entity            // the subscriptions whose rules saw it
+	matches      map[*topology.Entity][]string // the rules that selected it, by subscription
 	rulesTried   int
 	moreRules    *line // counts the rules that are not told
 }
@@ -43,7 +47,7 @@ func newSendLog(m *messageLog, offer *model.Event) *sendLog {
 	s := &sendLog{
 		run: run, msg: m, root: &copyLog{timeline: timeline{lastOrder: new(int)}, run: run, msg: m},
 		offer: *offer, to: run.EntityOf(offer), client: client, name: run.ClientName(offer), external: run.IsExternal(client),
-		timeToLive: run.Producer(offer.Producer).Message.TimeToLive, readyAt: offer.At,
+		timeToLive: run.Producer(offer.Producer).Message.TimeToLive, readyAt: offer.At, matches: map[*topology.Entity][]string{},
 	}
 	if offer.Fields != nil {
 		s.offer.Fields = offer.Fields.Clone()
@@ -105,9 +109,9 @@ func (s *sendLog) observe(from *copyLog, e *model.Event) {
 			topology.Span(e.Span))
 	case model.EventAcknowledge:
 		if s.dropped {
-			s.root.add(e, "%s hears that the send succeeded", s.name)
+			s.root.add(e, "%s is told that the send succeeded", s.name)
 		} else if s.retries > 0 {
-			s.root.add(e, "This time %s hears success", s.name)
+			s.root.add(e, "This time %s is told that the send succeeded", s.name)
 		}
 	case model.EventSendFail:
 		s.fail(e)
@@ -205,19 +209,20 @@ func (s *sendLog) fail(e *model.Event) {
 		s.rolledBack = true
 		s.root.add(e, "Its transaction is rolled back, so nobody ever sees it%s", settingNote(s.external, "transaction"))
 	case e.Cause == model.Crashed:
-		s.root.add(e, "%s crashes before it hears how the send went", s.name)
+		s.root.add(e, "%s crashes before it gets the answer to the send", s.name)
 	case s.retries > 0:
 		s.root.add(e, "%s gives up after %s (maxRetries): %s", s.name, text.Plural(s.retries+1, "attempt"), s.whyRefused(e))
 	default:
-		s.root.add(e, "It is refused: %s", s.whyRefused(e))
+		s.root.add(e, "It is rejected: %s", s.whyRefused(e))
 	}
 }
 
 // laterRetries stands for all retries of a call after the first.
-const laterRetries = "So it goes on until attempt %d, at %s"
+const laterRetries = "This repeats until attempt %d, at %s"
 
 func (s *sendLog) retry(e *model.Event) {
 	s.retries++
+	s.unanswered = s.unanswered || isUnanswered(e)
 	again := units.FormatMoment(e.Until)
 	switch {
 	case s.retries > 2 && s.root.repeats(s.retryLine, e):
@@ -229,7 +234,7 @@ func (s *sendLog) retry(e *model.Event) {
 		if e.Cause.Throttled() {
 			s.msg.addPage(throttlingPageFor(e.Cause))
 		}
-		s.retryLine = s.root.add(e, "The send is refused: %s", s.run.whyCallFailed(e.Cause))
+		s.retryLine = s.root.add(e, "The send is rejected: %s", s.run.whyCallFailed(e.Cause))
 		s.retryLine.note = fmt.Sprintf("%s will try again at %s (clientRetryOptions)", s.run.ClientName(e), again)
 	}
 }
@@ -239,6 +244,7 @@ func (s *sendLog) store(c *copyLog, inDestination bool, e *model.Event) {
 	if inDestination {
 		s.stored++
 	}
+	s.storedLate = s.storedLate || s.retries > 0 && len(s.msg.copies) == 1
 	if c.entity.Kind == model.SubscriptionEntity && s.retries > 0 || inDestination && s.stored > 1 {
 		s.noteSecondCopy(c)
 	}
@@ -264,10 +270,10 @@ func (s *sendLog) noteSecondCopy(c *copyLog) {
 	why := remarkOf(duplicatesPage, head+"Duplicate detection drops such a repeat if it comes within its window.",
 		problemIn(sendRepeated, c.entity))
 	if c.entity.Service == model.Storage {
-		why = remarkOf(comparedPage, head+"Storage queues have no duplicate detection, so the handler must cope.")
+		why = remarkOf(comparedPage, head+"Storage queues have no duplicate detection, so the handler must be safe to repeat.")
 	} else if s.to.RequiresDuplicateDetection {
-		why.text = "The retry came when its messageId was already forgotten (duplicateDetectionHistoryTimeWindow is " +
+		why.text = "It was sent again after duplicate detection had forgotten its messageId (duplicateDetectionHistoryTimeWindow is " +
 			topology.Span(s.to.DuplicateDetectionHistoryTimeWindow) + ")."
 	}
-	s.msg.redelivery = why
+	c.secondCopy = why
 }

@@ -45,10 +45,12 @@ func newByHand(t *testing.T) *byHand {
 func fieldsOf(id, to string) (fields filter.Message) {
 	fields.System[filter.MessageID] = filter.String(id)
 	if to == "sessions" {
-		fields.System[filter.SessionID] = filter.String("a")
+		withSessionID(&fields)
 	}
 	return fields
 }
+
+func withSessionID(fields *filter.Message) { fields.System[filter.SessionID] = filter.String("a") }
 
 func (h *byHand) send(to string, fields filter.Message) int64 {
 	number, err := h.ann.Send(to, "body", fields)
@@ -95,7 +97,7 @@ var byHandCases = []struct {
 		h.settle(h.bob, h.receive(h.bob, "q"), model.OpComplete)
 		h.Wait(10 * sec)
 		h.refused(h.ann, m, model.OpComplete)
-	}, []string{"1m The lock runs out before ann has settled it", "ann cannot renew it", "bob completes it",
+	}, []string{"1m The lock expires before ann has settled it", "ann cannot renew it", "bob completes it",
 		"1m20s ann cannot complete delivery 1", "Done once", "(lockDuration: 2m)"}},
 
 	{"SB-DC-6 abandons, and then the dead-letter queue", "q", nil, func(h *byHand) {
@@ -108,7 +110,7 @@ var byHandCases = []struct {
 	{"SB-TTL-5 it expires at a receive", "q", func(m *filter.Message) { m.TimeToLive = 10 * sec }, func(h *byHand) {
 		h.Wait(time.Minute)
 		_, _ = h.bob.Receive("q", model.PeekLock, 1)
-	}, []string{"1m It has waited", "It is dropped: its time to live", "Expired"}},
+	}, []string{"1m It has waited", "It is dropped: it has passed its time to live", "Expired"}},
 
 	{"SB-SCH-2 another client cancels it", "q",
 		func(m *filter.Message) { m.ScheduledEnqueueTime = model.SimulatedEpoch().Add(time.Hour) },
@@ -120,8 +122,10 @@ var byHandCases = []struct {
 		h.settle(h.ann, h.one(h.ann.ReceiveDeferred("q", 1)), model.OpDeadLetter)
 	}, []string{"bob defers it", "ann fetches it by its sequence number", "ann dead-letters it", "by its receiver"}},
 
-	{"SB-LOCK-2 a later message is completed first", "q", nil, func(h *byHand) {
-		h.send("q", fieldsOf("n", "q"))
+	{"SB-LOCK-2 a later message is completed first", "q", withSessionID, func(h *byHand) {
+		later := fieldsOf("n", "q")
+		withSessionID(&later)
+		h.send("q", later)
 		m := h.receive(h.ann, "q")
 		h.settle(h.bob, h.receive(h.bob, "q"), model.OpComplete)
 		h.Wait(sec)
@@ -144,7 +148,7 @@ var byHandCases = []struct {
 		m := h.receive(h.ann, "sessions")
 		h.Wait(2 * time.Minute)
 		h.refused(h.ann, m, model.OpComplete)
-	}, []string{"ann closes the session", "bob crashes", "bob's connection closes", "The session's lock runs out",
+	}, []string{"ann closes the session", "bob crashes", "bob's connection closes", "The session's lock expires",
 		"ann cannot complete it", "SessionLockLost"}},
 
 	{"SQ-POP-2 Storage", "jobs", nil, func(h *byHand) {
@@ -159,7 +163,7 @@ var byHandCases = []struct {
 		"Done once"}},
 
 	{"SB-RECV-2 receive-and-delete", "q", nil, func(h *byHand) { h.one(h.bob.Receive("q", model.ReceiveAndDelete, 1)) },
-		[]string{"m: done", "the broker forgets it now"}},
+		[]string{"m: done", "the broker removes it now"}},
 
 	{"SB-LOCK-12 its queue is changed", "q", nil, func(h *byHand) {
 		m, q := h.receive(h.bob, "q"), h.namespace.DefaultQueue("q")
@@ -173,12 +177,12 @@ var byHandCases = []struct {
 		m := h.receive(h.bob, "t/all")
 		require.NoError(h.t, h.Delete(model.ServiceBus, "t"))
 		h.refused(h.bob, m, model.OpComplete)
-	}, []string{"m: lost", "t/all is deleted", "bob's Complete is refused"}},
+	}, []string{"m: lost", "t/all is deleted", "bob's Complete is rejected"}},
 
 	{"its Storage queue is deleted", "jobs", nil, func(h *byHand) { require.NoError(h.t, h.Delete(model.Storage, "jobs")) },
 		[]string{"m: lost", "jobs is deleted", "Deleting an entity"}},
 
-	{"its destination does not exist", "nowhere", nil, func(*byHand) {}, []string{"m: refused", "no such queue or topic exists"}},
+	{"its destination does not exist", "nowhere", nil, func(*byHand) {}, []string{"m: send failed", "no such queue or topic exists"}},
 }
 
 func TestStoriesOfServicesSteppedByHand(t *testing.T) {
@@ -208,6 +212,9 @@ func (h *byHand) randomCall(r *rand.Rand, id string, held []*sim.Message) (got [
 	switch n := r.IntN(30); {
 	case n < 5:
 		fields := fieldsOf(id, to)
+		if to != "jobs" {
+			withSessionID(&fields) // so that its order matters
+		}
 		fields.TimeToLive = time.Duration(r.IntN(3)) * time.Minute
 		_, _ = c.Send(to, "body", fields)
 	case n < 10:
@@ -257,7 +264,11 @@ func TestRandomCallsByHandShowTheFatesThatAreCounted(t *testing.T) {
 			}
 		}
 		for metric, fate := range counted {
-			assert.Equal(t, result.Metrics.Get(metric).Value > 0, told[fate], "seed %d: %s", seed, fate)
+			count := result.Metrics.Get(metric).Value
+			if metric == model.OutOfOrder {
+				count -= result.MetricsOf("jobs").Get(metric).Value
+			}
+			assert.Equal(t, count > 0, told[fate], "seed %d: %s", seed, fate)
 		}
 		assert.NotRegexp(t, `%!|[hH]andler|hung|(ann|bob) 1|consumers\.|producers\.`, write(t, 0, chapters...), "seed %d", seed)
 	}

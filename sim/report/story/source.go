@@ -33,6 +33,7 @@ type sourceReader struct {
 	follower *Follower
 	window   *eventWindow // what is left of the only reading, if the source cannot seek
 	end      time.Duration
+	result   *model.Result
 }
 
 func readersOf(sources []sim.Source) []*sourceReader {
@@ -53,7 +54,7 @@ func (r *sourceReader) read(ctx context.Context, observe func(model.Event), know
 	}
 	if err == nil {
 		r.end = stream.Now()
-		_, err = stream.Result() // It checks that every message is accounted for.
+		r.result, err = stream.Result() // It checks that every message is accounted for.
 	}
 	r.variant = cmp.Or(known.Variant, r.variant)
 	if err != nil && r.several {

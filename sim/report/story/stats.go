@@ -16,6 +16,7 @@ type runStats struct {
 	traffics   map[model.EntityID]*traffic
 	workers    map[topology.Worker]*workerRuns
 	bus        busLoad
+	noCures    bool // stories give only causes
 }
 
 func newRunStats() *runStats {

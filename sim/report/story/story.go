@@ -27,7 +27,6 @@ type Story struct {
 	Cures    []Cure
 	Links    []Link
 
-	hasSession  bool // the message has a sessionId
 	generalLink bool // no particular rule plays a part, so its link is a general one
 }
 

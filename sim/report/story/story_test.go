@@ -3,6 +3,7 @@ package story_test
 import (
 	"context"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"example.com/queuelab/scenarios"
 	"example.com/queuelab/scenarios/scenariotest"
 	"example.com/queuelab/sim"
+	"example.com/queuelab/sim/filter"
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/model"
 	"example.com/queuelab/sim/report/story"
@@ -85,6 +87,9 @@ func TestEveryBuiltInScenarioShowsTheFatesThatItCounts(t *testing.T) {
 					happened[fate] = happened[fate] || result.Metrics.Get(metric).Value > 0
 				}
 			}
+			if !slices.ContainsFunc(variants, asksForOrder) {
+				happened[story.OutOfOrder] = false
+			}
 			for fate, want := range happened {
 				assert.Equal(t, want, told[fate], fate.String())
 			}
@@ -94,6 +99,11 @@ func TestEveryBuiltInScenarioShowsTheFatesThatItCounts(t *testing.T) {
 			}
 		})
 	}
+}
+
+func asksForOrder(s *model.Scenario) bool {
+	return slices.ContainsFunc(s.Expect, func(e model.Expectation) bool { return e.Metric == model.OutOfOrder }) ||
+		slices.ContainsFunc(s.Producers, func(p model.Producer) bool { return p.Message.System[filter.SessionID].Kind != model.Absent })
 }
 
 const twoWays = instant + `

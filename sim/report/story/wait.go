@@ -226,7 +226,7 @@ func (w *wait) explainRefusal(e *model.Event) (string, problemKind) {
 		c.msg.addPage(throttlingPageFor(e.Cause))
 		return "receives were throttled, and backed off (" + e.Cause.String() + ")", throttled
 	}
-	return w.copy.entity.Name + " refused receives (status)", entityDisabled
+	return w.copy.entity.Name + " rejected receives (status)", entityDisabled
 }
 
 func whyBusy(entity *topology.Entity) string {

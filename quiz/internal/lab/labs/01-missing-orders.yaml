@@ -13,12 +13,12 @@ settings:
   queues.orders.lockDuration: {start: 5m, about: "How long a lock lasts, from 5s to 5m."}
   queues.orders.maxDeliveryCount: {start: 10, about: Deliveries before a message is dead-lettered.}
 hints:
-  - Run it and read the story of a lost order. Where was the only copy when the worker died?
-  - Receive-and-delete removes a message as it is handed out. In peek-lock the broker keeps it until it is completed.
-  - A dead worker's messages stay locked until their locks run out. Use `peek-lock`, with a lock such as `30s`.
+  - Run it and read the story of a lost order. Where was the only copy when the worker crashed?
+  - Receive-and-delete removes a message when it is delivered. In peek-lock the broker keeps it until it is completed.
+  - A crashed worker's messages stay locked until their locks expire. Use `peek-lock`, with a lock such as `30s`.
 debrief: |
   In receive-and-delete the worker holds the only copy, so a crash loses whatever it was handling or had prefetched.
-  In peek-lock the broker keeps each message until it is completed, and hands it out again when its lock runs out.
+  In peek-lock the broker keeps each message until it is completed, and delivers it again when its lock expires.
   So `lockDuration` is also how long recovery takes.
 
   **The cost:** a third billed operation for each message, the complete. And delivery is now at least once: a crash

@@ -14,14 +14,14 @@ settings:
   consumers.mailer.maxPollingInterval: {start: 1m, about: "host.json: the longest sleep between Gets, from 100ms."}
 hints:
   - Run it and read the slowest email's story. What was the host doing while the message waited?
-  - A Storage queue cannot wake its reader. The host polls, and sleeps about twice as long after each empty Get.
+  - A Storage queue cannot tell its reader that a message has arrived. The host polls, and sleeps about twice as long after each empty Get.
   - Every Get is billed, on every instance, even an empty one. Try a `maxPollingInterval` of `4s`.
 debrief: |
   A Get on a Storage queue returns at once, with or without messages, so the Functions host polls. On an empty queue it
-  backs off to `maxPollingInterval`, and a new message can wait that long. A lower ceiling bounds the wait.
+  backs off to `maxPollingInterval`, and a new message can wait that long. A lower value limits the wait.
 
-  **The cost:** empty Gets are billed, so half the interval or twice the instances doubles the idle bill. A Service Bus
-  receive waits at the broker and returns when a message arrives, which is why it has no such trade.
+  **The cost:** empty Gets are billed, so half the interval or twice the instances doubles the cost of an empty queue. A Service Bus
+  receive waits at the broker and returns when a message arrives, so it does not have this problem.
 figures:
   Emails sent: completed
   Slowest email: latencyMax

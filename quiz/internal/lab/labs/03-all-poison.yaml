@@ -21,11 +21,11 @@ debrief: |
   cannot decode never reaches the function, however often it is tried. Encoding at the sender would make them agree,
   but Base64 adds a third, which leaves room for 48 KB of the 64 KB.
 
-  **The cost:** `messageEncoding` needs version 5 of the Storage extension, and holds for the whole function app, so all
+  **The cost:** `messageEncoding` needs version 5 of the Storage extension, and applies to the whole function app, so all
   its senders must change together. Plain text cannot carry binary data. Above 64 KB, store a blob and send its name.
 figures:
   Pages indexed: completed
-  Sends refused: sendFailed
+  Sends rejected: sendFailed
   Moved to scans-poison: deadLettered
   Function runs: runs
 scenario:

@@ -17,12 +17,12 @@ hints:
   - No single lock can last 14 minutes. It has to be renewed for as long as the work goes on.
   - Set `maxAutoLockRenewalDuration` above the longest run, such as `20m`.
 debrief: |
-  The host renews a lock only for `maxAutoLockRenewalDuration`, 5 minutes by default. Then the lock runs out and the
-  message is delivered again, while the first run carries on, unaware, until its complete is refused. Renewing for longer
+  The host renews a lock only for `maxAutoLockRenewalDuration`, 5 minutes by default. Then the lock expires and the
+  message is delivered again. The first run is not told: it continues, and its complete is rejected. Renewing for longer
   than the longest run keeps the message with one handler.
 
   **The cost:** each renewal is a billed operation, and a run that hangs keeps its message for longer. A short
-  `lockDuration` is still worth having, as it is how soon a crashed host's messages come back. Azure can also drop a lock
+  `lockDuration` is still useful: it sets how soon a crashed host's messages come back. Azure can also drop a lock
   early, during an update, so the work should still be safe to repeat.
 figures:
   Videos completed: completed

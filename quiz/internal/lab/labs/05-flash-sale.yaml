@@ -3,7 +3,7 @@ level: medium
 topic: time-to-live
 lesson: time
 symptom: |
-  A sale put 3,000 receipts on a Service Bus queue in one minute. The backlog climbed, was gone two minutes later,
+  A sale put 3,000 receipts on a Service Bus queue in one minute. The backlog grew, was gone two minutes later,
   and most customers got no receipt. There are no errors, and the dead-letter queue is empty. A receipt takes about 1 s,
   and holds one of the mail server's 8 connections.
 goal: All 3,000 receipts are sent, each within 7 minutes, by at most 8 handlers.
@@ -16,14 +16,14 @@ settings:
 hints:
   - Run it and read a story. What removes a message from a queue without any receiver or error?
   - Eight handlers send about 8 receipts a second. How long does the last of 3,000 wait?
-  - The queue's time to live caps the message's. Raise both, say to `1h`, and use all 8 handlers.
+  - The queue's time to live is a limit on the message's. Raise both, for example to `1h`, and use all 8 handlers.
 debrief: |
-  A queue lets 8 handlers absorb 50 messages a second, by turning the burst into waiting: over 5 minutes for the last
-  receipt. A time to live below that wait drops messages silently. The shorter of the message's and the queue's applies,
+  A queue lets 8 handlers take a burst of 50 messages a second, because the messages wait: over 5 minutes for the last
+  receipt. If the time to live is shorter than that wait, messages expire with no error. The shorter of the message's and the queue's applies,
   so both had to rise.
 
   **The cost:** customers wait minutes at the peak; sending at once would take over 50 handlers. Dead-lettering on
-  expiry sends no receipt, but is worth turning on: next time the messages are there to count and to send again.
+  expiry sends no receipt, but is useful: next time the messages are there to count and to send again.
 figures:
   Receipts sent: completed
   Slowest receipt: latencyMax

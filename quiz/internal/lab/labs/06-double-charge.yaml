@@ -3,9 +3,9 @@ level: medium
 topic: duplicate-detection
 lesson: once
 symptom: |
-  Tills send payments to a Service Bus queue over a poor link, each with its own `MessageId`. About one in twenty is
+  Shop tills send payments to a Service Bus queue over a poor network, each with its own `MessageId`. About one in twenty is
   charged twice, a minute apart. The two have the same id, but different sequence numbers. Duplicate detection is on.
-  The tills log a timeout for just those payments, and then success. Billing itself fails now and then, and a later try works.
+  The tills log a timeout for just those payments, and then success. Billing itself sometimes fails, and a later try works.
 goal: Each of the 1,000 payments is charged exactly once, and no till reports a failed send.
 settings:
   producers.till.clientRetryOptions.maxRetries: {start: 5, about: How often the till's library repeats a failed send.}
@@ -15,14 +15,14 @@ settings:
   consumers.billing.mode: {start: peek-lock, about: "How billing receives: peek-lock or receive-and-delete."}
 hints:
   - A redelivery keeps its sequence number, so these are two messages. Run it and read a story, to see who made the second.
-  - The first send worked, but its answer was lost. The till waits out its `TryTimeout` of a minute before it tries again.
+  - The first send worked, but its answer was lost. The till waits for its `TryTimeout`, a minute, and then sends again.
   - The queue must remember an id until the last retry, and there can be five. Try a window of `10m`.
 debrief: |
-  A sender that hears nothing cannot know whether its message was stored, so it sends again. Duplicate detection drops the
+  A sender that gets no answer cannot know whether its message was stored, so it sends again. Duplicate detection drops the
   repeat and reports success, but only while it remembers the id. So let the window cover every retry: here up to five
   timeouts of a minute, and the pauses between them.
 
-  **The cost:** a longer window lowers the queue's throughput, and the Basic tier has no duplicate detection. It guards
+  **The cost:** a longer window lowers the queue's throughput, and the Basic tier has no duplicate detection. It covers
   sends only. A message that is delivered again after a crash or a lost lock still runs twice, so billing should also
   record the ids that it has charged.
 figures:

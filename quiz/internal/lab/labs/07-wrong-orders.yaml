@@ -22,9 +22,9 @@ debrief: |
   A subscription starts with the rule `$Default`, which matches everything, and rules only ever add to what it gets. It
   also hid a second fault: strings are compared with their letter case, so the new filter matched nothing.
 
-  **The cost:** a filter that matches too little fails silently, since the send succeeds even if no subscription takes
+  **The cost:** a filter that matches too little gives no error, since the send succeeds even if no subscription takes
   the message. Rules apply on arrival: what is already in the subscription stays there, and what it missed never comes.
-  So on a live topic, mend the rule before you delete `$Default`. Create a subscription with its rule, and it never has
+  So on a live topic, correct the rule before you delete `$Default`. Create a subscription with its rule, and it never has
   `$Default`.
 figures:
   Right orders reviewed: completed in orders/fraud

@@ -3,7 +3,7 @@ level: medium
 topic: prefetch
 lesson: going-faster
 symptom: |
-  Each night 1,500 rows arrive at once on a Service Bus queue. A worker on another continent, 250 ms there and back,
+  Each night 1,500 rows arrive at once on a Service Bus queue. A worker on another continent, where a call takes 250 ms,
   imports them with 2 handlers at about 400 ms a row. That took 11 minutes, so someone turned on prefetch. Now the first
   minute goes well, then nearly every complete fails with `MessageLockLost`, and rows are imported many times over.
 goal: All 1,500 rows are completed within 9 minutes, none twice, by at most 2 handlers.
@@ -14,16 +14,16 @@ settings:
   queues.rows.lockDuration: {start: 1m, about: "How long a lock lasts, from 5s to 5m."}
   queues.rows.maxDeliveryCount: {start: 10, about: Deliveries before a message is dead-lettered.}
 hints:
-  - No handler takes anywhere near a minute. Run it and read a story, to see when the lock's clock starts.
+  - A handler takes much less than a minute. Run it and read a story, to see when the lock starts.
   - A message is locked when it enters the buffer, and nothing renews it there. How long does the 1,000th wait?
-  - With no buffer, each row pays for one more round trip. A `prefetchCount` of `10` hides that, and drains in seconds.
+  - With no buffer, each row waits for one more call. A `prefetchCount` of `10` avoids that, and empties in seconds.
 debrief: |
   A prefetched message is already locked, and renewal starts only when a handler takes it. The worker clears about 3 rows
-  a second, so the end of a buffer of 1,000 waited over 5 minutes, past even the longest lock. Those rows were still
-  handled, and also delivered again. A small buffer hides the receive's round trip just as well.
+  a second, so the end of a buffer of 1,000 waited over 5 minutes, which is more than the longest lock. Those rows were still
+  handled, and also delivered again. A small buffer avoids the wait for each receive just as well.
 
-  **The cost:** buffered messages are out of other receivers' reach, and after a crash they wait for their locks to run
-  out. Prefetch saves no billed operations. Keep the time to drain the buffer within about a third of the lock.
+  **The cost:** no other receiver can get a buffered message, and after a crash it waits for its lock to
+  expire. Prefetch saves no billed operations. Keep the time to empty the buffer within about a third of the lock.
 figures:
   Rows completed: completed
   Repeat imports: duplicateRuns

@@ -14,13 +14,13 @@ settings:
   consumers.tracker.sessionIdleTimeout: {about: "host.json: the wait for a session's next message, such as 30s. null leaves it unset."}
   queues.scans.lockDuration: {start: 1m, about: "How long a session's lock lasts, from 5s to 5m."}
 hints:
-  - Run it and read the slowest scan's story. What were the 8 slots doing while it waited?
-  - A slot keeps an emptied session in case more comes. Unless told otherwise, it waits for `TryTimeout`, a minute.
+  - Run it and read the slowest scan's story. The function holds 8 sessions at once. What were those 8 slots doing?
+  - A slot keeps an empty session, in case another message comes. By default it waits for `TryTimeout`, a minute.
   - Each scan holds a slot for its work plus the idle wait. Try a `sessionIdleTimeout` of `1s`.
 debrief: |
-  Each scan held a slot for 1 s of work and 60 s of waiting on its emptied session, so 8 slots managed about 8 scans a
+  Each scan held a slot for 1 s of work and 60 s of waiting on its empty session, so 8 slots managed about 8 scans a
   minute of the 120 that arrived. A short `sessionIdleTimeout` frees the slot for a session that has work. More slots would
-  also do, but it would take over 120.
+  also work, but you would need over 120.
 
   **The cost:** a session whose messages come a little further apart than the timeout is closed and accepted again for
   each one, which takes more calls. Keep a longer timeout where a few sessions are always busy.

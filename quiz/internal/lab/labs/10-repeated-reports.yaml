@@ -4,23 +4,23 @@ topic: storage-basics
 lesson: visibility
 symptom: |
   Four workers poll a Storage queue and each builds one report at a time. 120 requests arrive together on the hour. Most
-  take about 5 s; one in twenty takes 3 minutes. Customers get the same report several times, and many Deletes are refused.
-  A worker is also killed now and then, and is back in 10 s, which is why nobody dares to raise the timeout.
+  take about 5 s; one in twenty takes 3 minutes. Customers get the same report several times, and many Deletes are rejected.
+  A worker is also killed sometimes, and is back in 10 s. For that reason nobody wants to raise the timeout.
 goal: All 120 reports are done within 12 minutes, none twice, by at most 4 handlers.
 settings:
   consumers.builder.instances: {start: 4, about: "Workers, each with one handler."}
   consumers.builder.batchSize: {start: 16, about: "Messages taken by one Get, from 1 to 32. The worker does them in turn."}
   consumers.builder.visibilityTimeout: {start: 30s, about: "How long a Get or an Update hides a message, from 1s to 7d."}
-  consumers.builder.renewEvery: {about: "How often the worker calls Update on the message in hand, such as 2m. null is never."}
+  consumers.builder.renewEvery: {about: "How often the worker calls Update on the current message, such as 2m. null is never."}
   consumers.builder.maxDequeueCount: {start: 5, about: Tries before the worker moves a message to reports-poison.}
 hints:
-  - Run it and read the stories. A message can outstay its visibility timeout in two different ways.
-  - The clock starts at the Get for the whole batch, even for messages that wait their turn.
-  - A timeout that covers the longest report also hides a killed worker's message for that long. Renewing needs no such guess.
+  - Run it and read the stories. The visibility timeout expires too early for two different reasons.
+  - The timeout starts at the Get for the whole batch, even for messages that wait their turn.
+  - A timeout that covers the longest report also hides a killed worker's message for that long. Renewing avoids that.
   - Try a `batchSize` of `1`, and `renewEvery` at `15s` with the timeout at `30s`.
 debrief: |
-  A message reappears when its visibility timeout ends, and the first worker is not told. Once another Get takes it, the
-  old pop receipt is void and the Delete fails. That happened to long reports, and to short ones waiting in a batch.
+  A message reappears when its visibility timeout expires, and the first worker is not told. Once another Get takes it, the
+  old pop receipt is not valid and the Delete fails. That happened to long reports, and to short ones waiting in a batch.
   Taking one at a time ends the waiting. Calling Update during the work covers any length of report, while a killed
   worker's message still returns within one short timeout. A timeout just above 3 minutes can also pass, until the
   day a report takes longer.
@@ -31,7 +31,7 @@ figures:
   Reports done: completed
   Repeat reports: duplicateRuns
   Slowest report: latencyMax
-  Deletes refused: lockLost
+  Deletes rejected: lockLost
   Moved to reports-poison: deadLettered
   Billed operations: operations
 mostHandlers: 4

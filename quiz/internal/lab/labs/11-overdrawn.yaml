@@ -14,13 +14,13 @@ settings:
   consumers.ledger.prefetchCount: {start: 10, about: "Messages fetched ahead; with sessions, for each one. 0 is off."}
   consumers.ledger.sessionIdleTimeout: {about: "With sessions: the wait for a session's next message, such as 30s. null leaves it unset."}
 hints:
-  - A queue hands messages out in order, but handlers finish in any order. One handler would be far too slow.
-  - A `SessionId` does nothing until the queue requires sessions. Then 40 accounts that are never quiet for long share 16 slots.
+  - A queue delivers messages in order, but handlers finish in any order. One handler would be far too slow.
+  - A `SessionId` does nothing until the queue requires sessions. Then 40 busy accounts share 16 slots, each for one session.
   - With sessions on, read the story of an entry that is still out of order. Where was the next entry when it failed?
   - Turn sessions on, set `sessionIdleTimeout` to `500ms`, and set `prefetchCount` to `0`.
 debrief: |
-  It takes three things. Sessions give each account to one handler at a time. A short `sessionIdleTimeout` makes a slot
-  let go of an emptied account, so that 16 slots can serve 40. And with no prefetch, a failed entry is the next one
+  Three changes are needed. Sessions give each account to one handler at a time. A short `sessionIdleTimeout` makes a slot
+  release an empty session, so that 16 slots can serve 40. And with no prefetch, a failed entry is the next one
   served; with a buffer, the entries already in it go first.
 
   **The cost:** one account can go no faster than one handler, and an entry that keeps failing blocks its account until it

@@ -5,7 +5,7 @@ lesson: functions
 symptom: |
   A function books a carrier for each order on a Service Bus queue, and sends a label to the queue `labels`. One order in
   five goes by air. The air carrier was down for 8 minutes, and each of its orders failed ten times within two seconds and
-  was dead-lettered. The carrier has complained about the flood of calls. The shop's link is poor, and it repeats a send
+  was dead-lettered. The carrier has complained about the many calls. The shop's network is poor, and it repeats a send
   after a minute without an answer.
 goal: >-
   Each of the 1,200 orders gets exactly one label. Half of all messages are handled within 2 s, by at most 8 handlers,
@@ -33,7 +33,7 @@ hints:
   - Duplicate detection drops a copy with the same id, and the shop's retries need it on. Use `resend-new-id`.
 debrief: |
   A handler that throws has its message abandoned, and it comes back at once, so ten deliveries last only seconds. A higher
-  limit just hammers the carrier, and sleeping ties up the handlers that road orders need. A scheduled copy waits in the
+  limit only makes more calls to the carrier, and sleeping blocks the handlers that road orders need. A scheduled copy waits in the
   broker instead. It needs a new `MessageId`, or duplicate detection drops it while reporting success.
 
   **The cost:** each retry is a further send, receive and complete, and joins the back of the queue. A copy's delivery count

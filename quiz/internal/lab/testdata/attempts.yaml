@@ -19,7 +19,7 @@ all-poison:
     - {messageEncoding: none}
   misses:
     Pages indexed: [{}, {maxDequeueCount: 100}, {visibilityTimeout: 1m}]
-    Sends refused: [{encoding: base64}, {encoding: base64, messageEncoding: none}]
+    Sends rejected: [{encoding: base64}, {encoding: base64, messageEncoding: none}]
 endless-video:
   fixes:
     - {maxAutoLockRenewalDuration: 20m}
