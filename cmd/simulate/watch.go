@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,9 +16,10 @@ import (
 
 type watchFlags struct {
 	scenarioFlags
-	at     string
-	speed  float64
-	paused bool
+	at      string
+	message string
+	speed   float64
+	paused  bool
 }
 
 func newWatchCommand() *cobra.Command {
@@ -26,6 +28,10 @@ func newWatchCommand() *cobra.Command {
 		Use:   "watch SCENARIO",
 		Short: "Play a run in the terminal",
 		Long: `Play a run in the terminal, two variants side by side on one clock.
+
+It opens on the problem beside its fix, or on the first two that --variant
+names. It follows one message slowly through the event that matters, and passes
+quickly through the time before it.
 
 Space pauses, the arrows step, n jumps to the next notable event, c crashes a
 worker, s tells a message's story, ? lists all keys and q quits.`,
@@ -42,7 +48,8 @@ worker, s tells a message's story, ? lists all keys and q quits.`,
 	}
 	flags.register(cmd)
 	cmd.Flags().StringVar(&flags.at, "at", "0", "start at this `time` of the run, such as 1m30s")
-	cmd.Flags().Float64Var(&flags.speed, "speed", 0, "simulated `seconds` a second (default: the run takes about a minute)")
+	cmd.Flags().Float64Var(&flags.speed, "speed", 0, "simulated `seconds` a second (default: automatic)")
+	cmd.Flags().StringVar(&flags.message, "message", "", "follow the message with this `ID`")
 	cmd.Flags().BoolVar(&flags.paused, "paused", false, "start paused")
 	return cmd
 }
@@ -71,6 +78,6 @@ func (f *watchFlags) watch(cmd *cobra.Command, name string) error {
 	defer screen.Fini()
 	return watch.Play(cmd.Context(), screen, selection.Variants, watch.Options{
 		Seed: selection.Variants[0].Seed, Color: wantsColor(out), Paused: f.paused, At: at, Speed: f.speed,
-		AddCommands: selection.AddCommands,
+		Message: strings.TrimSpace(f.message), InOrder: len(f.variants) > 0, AddCommands: selection.AddCommands,
 	})
 }

@@ -70,6 +70,9 @@ func (p *player) crashNow() {
 	default:
 		c := crash{p.clock, target}
 		p.crashes = append(p.crashes, c)
+		if p.isPaced { // The tour tells of the run without this crash.
+			p.isPaced, p.speed = false, p.usualSpeed()
+		}
 		for _, pane := range p.panes {
 			pane.crashes = append(pane.crashes, c)
 		}

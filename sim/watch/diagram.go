@@ -38,6 +38,7 @@ type diagram struct {
 	now         time.Duration
 	travelTime  time.Duration   // the time that a message takes to travel along an arrow
 	crashTarget topology.Worker // marked, if there is a choice
+	subject     string          // the id of the message that is being followed
 	width       int
 	detail      detail
 	maxRows     int // more rows than this cannot be seen
@@ -95,7 +96,7 @@ func (d *diagram) build() []text.Line {
 }
 
 func (d *diagram) senderRow(s *senderView) text.Line {
-	count := text.NewLine(text.Normal, text.Count(s.offered)+" sent")
+	count := text.NewLine(text.Normal, text.Count(s.sent)+" sent")
 	if s.failed > 0 {
 		count = count.Add(text.Bad, " "+deadGlyph+text.Count(s.failed))
 	}
@@ -162,7 +163,7 @@ func (d *diagram) peak(entity *entityView, state model.State) (peak int) {
 
 func (d *diagram) entityName(entity *entityView) text.Line {
 	if entity.Kind == model.SubscriptionEntity {
-		return text.NewLine(text.Faint, "↳ ").Add(text.Strong, strings.TrimPrefix(entity.Name, entity.Parent+"/"))
+		return text.NewLine(text.Faint, "↳ ").Add(text.Strong, shortEntity(entity.Entity))
 	}
 	return text.NewLine(text.Strong, entity.Name)
 }
@@ -279,7 +280,7 @@ func (d *diagram) messageLabel(entity *entityView, state model.State, m *message
 	if glyph == stateStyles[model.Available].glyph && m.delivery > 0 {
 		glyph, tone = returnedGlyph, text.Warning
 	}
-	l := text.NewLine(tone, glyph+d.shortName(m))
+	l := text.NewLine(d.toneOf(m, tone), glyph+d.shortName(m))
 	switch state {
 	case model.Locked, model.Hidden:
 		return l.Add(text.Normal, " "+countdown(entity.lockEnd(m)-d.now))
@@ -287,6 +288,14 @@ func (d *diagram) messageLabel(entity *entityView, state model.State, m *message
 		return l.Add(text.Normal, " "+countdown(m.until-d.now))
 	}
 	return l
+}
+
+// toneOf picks out the message that is being followed.
+func (d *diagram) toneOf(m *message, usual text.Tone) text.Tone {
+	if d.subject != "" && m.id == d.subject {
+		return text.Selected
+	}
+	return usual
 }
 
 // shortName is a message's id, without the sender's name if there is only one, and after its session if it has one.

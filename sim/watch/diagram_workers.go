@@ -176,7 +176,7 @@ func (d *diagram) handlerRow(c *consumerView, w *workerView, handler int) text.L
 	lock, tone := d.lockLabel(c, &r.message)
 	const lockWidth = 13
 	nameWidth := min(max(d.width/4, text.Width(d.shortName(&r.message))), d.width/3)
-	name := text.NewLine(text.Normal, d.shortName(&r.message)).Fit(nameWidth)
+	name := text.NewLine(d.toneOf(&r.message, text.Normal), d.shortName(&r.message)).Fit(nameWidth)
 	row := text.NewLine(text.Normal, "  ").Join(name).Add(text.Normal, " ")
 	return spread(row.Join(bar(tone, r.progress(d.now), max(d.width-row.Width()-lockWidth-1, 1))), lock, d.width)
 }

@@ -79,7 +79,7 @@ func (v *entityView) insert(m *message, e *model.Event, worker *workerView) {
 	}
 }
 
-// lockEnd is when the lock or visibility timeout of a copy runs out.
+// lockEnd is when the lock or visibility timeout of a copy expires.
 func (v *entityView) lockEnd(m *message) time.Duration {
 	if lock, held := v.Sessions[m.session]; held {
 		return lock.Until
@@ -87,7 +87,7 @@ func (v *entityView) lockEnd(m *message) time.Duration {
 	return m.until
 }
 
-// lockOf finds when a delivery's lock runs out. It reports false if that has happened.
+// lockOf finds when a delivery's lock expires. It reports false if that has happened.
 func (v *entityView) lockOf(delivery *message) (time.Duration, bool) {
 	m := v.lists[v.heldState()].find(messageKey{offer: delivery.key.offer, copy: delivery.key.copy})
 	if m == nil || m.delivery != delivery.delivery || m.holder != delivery.holder {

@@ -31,11 +31,12 @@ type noteKey struct {
 
 // eventLog keeps the latest notes on notable events.
 type eventLog struct {
-	names     *topology.Topology
-	gap       time.Duration // how long a note goes on counting similar events
-	notes     []*note
-	noteCount int
-	latest    map[noteKey]*note
+	names      *topology.Topology
+	gap        time.Duration // how long a note goes on counting similar events
+	skipsOrder bool          // the scenario's point is something else
+	notes      []*note
+	noteCount  int
+	latest     map[noteKey]*note
 }
 
 func (n *eventLog) addNote(e *model.Event) {
@@ -81,7 +82,7 @@ func (n *eventLog) isNotable(e *model.Event) bool {
 	case model.EventRelease: // A simulated handler has failed before these two, and that has its note.
 		return e.Cause != model.Abandoned && e.Cause != model.Updated || n.names.IsExternal(e.Consumer)
 	case model.EventRunEnd:
-		return e.Repeat || e.OutOfOrder || e.Cause == model.HandlerFailed || e.Cause == model.DependencyDown ||
+		return e.Repeat || e.OutOfOrder && !n.skipsOrder || e.Cause == model.HandlerFailed || e.Cause == model.DependencyDown ||
 			e.Cause == model.FunctionTimedOut || e.Cause == model.WorkerRestarted
 	case model.EventEnqueue:
 		return e.Cause == model.FailedOver
@@ -117,6 +118,9 @@ func (n *eventLog) sentence(e *model.Event) (string, text.Tone) {
 		if e.Cause == model.RolledBack {
 			return "The send of " + id + " is rolled back", text.Warning
 		}
+		if isRejection(e.Cause) {
+			return "The send of " + id + " is rejected: " + topology.Reason(e.Cause), text.Bad
+		}
 		return "The send of " + id + " fails: " + topology.Reason(e.Cause), text.Bad
 	case model.EventDuplicate:
 		return e.Entity + " drops a duplicate of " + id, text.Normal
@@ -133,9 +137,9 @@ func (n *eventLog) sentence(e *model.Event) (string, text.Tone) {
 		if n.names.Entity(e.Entity).Service == model.Storage {
 			return id + " goes to the poison queue", text.Bad
 		}
-		return id + " is dead-lettered: " + topology.Reason(e.Cause), text.Bad
+		return id + " is dead-lettered: " + deadLetterReason(e.Cause), text.Bad
 	case model.EventExpire:
-		return id + " expires, and is dropped", text.Bad
+		return id + " has expired, and is dropped", text.Bad
 	case model.EventEntityDelete:
 		return e.Entity + " is deleted", text.Warning
 	case model.EventRelease:
@@ -147,22 +151,44 @@ func (n *eventLog) sentence(e *model.Event) (string, text.Tone) {
 	case model.EventEnqueue:
 		return "The failover brings " + id + " back", text.Warning
 	case model.EventReply:
-		return who + " gets " + id + ", a reply meant for another", text.Bad
+		return who + " receives " + id + ", a reply for another sender", text.Bad
 	case model.EventCall:
-		return who + " is refused: " + topology.Reason(e.Cause), text.Bad
+		return denied(e, who), text.Bad
 	case model.EventRetry:
-		return who + " must try again: " + topology.Reason(e.Cause), text.Warning
+		return who + " will retry: " + topology.Reason(e.Cause), text.Warning
 	case model.EventSessionRelease:
 		if e.Cause == model.ConnectionLost {
 			return "Session " + e.Session + " is free: its holder's connection has closed", text.Warning
 		}
-		return "The lock on session " + e.Session + " runs out", text.Warning
+		return "The lock on session " + e.Session + " expires", text.Warning
 	case model.EventRenewalOver:
 		return who + " stops renewing the lock on " + id, text.Warning
 	case model.EventRenewFail:
 		return who + " fails to renew " + id + ": " + topology.Reason(e.Cause), text.Warning
 	}
 	return n.faultSentence(e, who)
+}
+
+// isRejection reports whether a send failed because of an answer, and not for lack of one.
+func isRejection(cause model.Cause) bool {
+	switch cause {
+	case model.MessageSizeExceeded, model.RequestBodyTooLarge, model.QuotaExceeded, model.NoFreeHandler:
+		return true
+	}
+	return cause.Unauthorized() || cause.Throttled()
+}
+
+func denied(e *model.Event, who string) string {
+	return e.Operation.String() + " by " + who + " is denied: " + topology.Reason(e.Cause)
+}
+
+// deadLetterReason is Azure's own name, for the reasons that a learner has to know by it.
+func deadLetterReason(cause model.Cause) string {
+	switch cause {
+	case model.MaxDeliveryCountExceeded, model.TTLExpiredException, model.MaxTransferHopCountExceeded, model.HeaderSizeExceeded:
+		return cause.String()
+	}
+	return topology.Reason(cause)
 }
 
 func released(e *model.Event, who string) string {
@@ -172,26 +198,26 @@ func released(e *model.Event, who string) string {
 	case model.Updated:
 		return who + " makes " + id + " visible again"
 	case model.LockExpired:
-		return "The lock on " + id + " runs out"
+		return "The lock on " + id + " expires"
 	case model.VisibilityEnded:
-		return "The visibility timeout of " + id + " ends"
+		return "The visibility timeout of " + id + " expires"
 	case model.ConnectionLost:
-		return id + " comes back with its session"
+		return id + " is available again, with its session"
 	case model.SessionClosed:
-		return id + " comes back as its session closes"
+		return id + " is available again, as its session closes"
 	default:
-		return id + " is freed by the service"
+		return "The service releases the lock on " + id
 	}
 }
 
 func runEnded(e *model.Event) (string, text.Tone) {
 	switch {
 	case e.Repeat:
-		return e.Message + " has been done again", text.Bad
+		return e.Message + " is processed again", text.Bad
 	case e.OutOfOrder:
-		return e.Message + " is done out of order", text.Warning
+		return e.Message + " is processed out of order", text.Warning
 	case e.Cause == model.HandlerFailed:
-		return "The handler throws on " + e.Message, text.Warning
+		return "The handler fails on " + e.Message, text.Warning
 	}
 	return e.Message + " fails: " + topology.Reason(e.Cause), text.Warning
 }

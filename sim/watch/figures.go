@@ -2,6 +2,7 @@ package watch
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/queuelab/sim/internal/topology"
@@ -11,26 +12,25 @@ import (
 
 type counter struct {
 	metric model.Metric
-	label  string
 	tone   text.Tone // when it is above 0
-	always bool      // shown even if it is 0 in every variant
+	always bool      // shown even if it is 0 in every variant, unless figures stand above
 }
 
 var counters = []counter{
-	{model.Completed, "completed", text.Good, true},
-	{model.Lost, "lost", text.Bad, true},
-	{model.DuplicateRuns, "ran twice", text.Bad, true},
-	{model.DeadLettered, "dead-lettered", text.Bad, false},
-	{model.Expired, "expired", text.Bad, false},
-	{model.SendFailed, "sends failed", text.Bad, false},
-	{model.Unmatched, "unmatched", text.Bad, false},
-	{model.MisroutedReplies, "misrouted", text.Bad, false},
-	{model.OutOfOrder, "out of order", text.Warning, false},
-	{model.DuplicatesDropped, "deduplicated", text.Strong, false},
-	{model.Throttled, "throttled", text.Warning, false},
-	{model.Unauthorized, "denied", text.Bad, false},
-	{model.Cancelled, "cancelled", text.Strong, false},
-	{model.LatencyP99, "p99", text.Strong, true},
+	{model.Completed, text.Good, true},
+	{model.Lost, text.Bad, true},
+	{model.DuplicateRuns, text.Bad, false},
+	{model.DeadLettered, text.Bad, false},
+	{model.Expired, text.Bad, false},
+	{model.SendFailed, text.Bad, false},
+	{model.Unmatched, text.Bad, false},
+	{model.MisroutedReplies, text.Bad, false},
+	{model.OutOfOrder, text.Warning, false},
+	{model.DuplicatesDropped, text.Strong, false},
+	{model.Throttled, text.Warning, false},
+	{model.Unauthorized, text.Bad, false},
+	{model.Cancelled, text.Strong, false},
+	{model.LatencyP99, text.Strong, false},
 }
 
 func figureText(m model.Metric, f model.Figure) string {
@@ -45,10 +45,13 @@ func anyHas(results []*model.Result, m model.Metric) bool {
 }
 
 // counterRows lays out one result. Results holds all that are or will be shown, so that each counter keeps its place.
-func counterRows(result *model.Result, results []*model.Result, width int) []text.Line {
-	rows := []text.Line{nil}
+// The figures that stand above the pane are left out.
+func counterRows(result *model.Result, results []*model.Result, above []model.FocusFigure, width int) (rows []text.Line) {
 	for _, c := range counters {
-		if !c.always && !anyHas(results, c.metric) {
+		isAbove := slices.ContainsFunc(above, func(f model.FocusFigure) bool { return f.Metric == c.metric && f.Entity == "" })
+		isWanted := c.always && len(above) == 0 || anyHas(results, c.metric)
+		isBesideThePoint := len(above) > 0 && (c.metric == model.LatencyP99 || c.metric == model.OutOfOrder)
+		if isAbove || !isWanted || isBesideThePoint {
 			continue
 		}
 		room := 0
@@ -62,11 +65,9 @@ func counterRows(result *model.Result, results []*model.Result, width int) []tex
 		if figure.Value > 0 {
 			labelTone, figureTone = text.Normal, c.tone
 		}
-		cell := text.NewLine(labelTone, c.label+" ").Add(figureTone, text.PadRight(figureText(c.metric, figure), room))
-		if last := &rows[len(rows)-1]; len(*last) == 0 {
-			*last = cell
-		} else if last.Width()+2+cell.Width() <= width {
-			*last = last.Add(text.Normal, "  ").Join(cell)
+		cell := text.NewLine(labelTone, strings.ToLower(c.metric.Label())+" ").Add(figureTone, text.PadRight(figureText(c.metric, figure), room))
+		if last := len(rows) - 1; last >= 0 && rows[last].Width()+2+cell.Width() <= width {
+			rows[last] = rows[last].Add(text.Normal, "  ").Join(cell)
 		} else {
 			rows = append(rows, cell)
 		}

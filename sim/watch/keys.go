@@ -26,11 +26,8 @@ func key(label, runes, help string, run func(), codes ...tcell.Key) tui.Key {
 
 func (p *player) keys() []tui.Key {
 	changes, notes := func(p pane) int { return p.changes }, func(p pane) int { return p.noteCount }
-	skip := func() { p.seek("Skipping", engine.Add(p.clock, p.runTime(skipTime)), never) }
-	skipBack := func() { p.replayTo(max(p.clock-p.runTime(skipTime), 0)) }
-	scaleSpeed := func(factor float64) func() {
-		return func() { p.speed, p.speedChosen = roundSpeed(p.speed*factor), true }
-	}
+	skip := func() { p.seek("Skipping", engine.Add(p.clock, p.skipLength()), never) }
+	skipBack := func() { p.replayTo(max(p.clock-p.skipLength(), 0)) }
 	figures := &textOverlay{rows: func(width int) []text.Line { return figureTable(p.panes, width) }}
 	help := &textOverlay{rows: func(width int) []text.Line { return helpRows(p.keys(), width) }}
 	return []tui.Key{
@@ -41,8 +38,9 @@ func (p *player) keys() []tui.Key {
 		p.needsSeek(key("p", "pP", "jump to the previous one", func() { p.goBack(pane.noteBefore) })),
 		key("]", "]", "skip 5 seconds of playing", skip, tcell.KeyPgDn),
 		p.needsSeek(key("[", "[", "go back as far", skipBack, tcell.KeyPgUp)),
-		key("+", "+=", "faster", scaleSpeed(speedStep)),
-		key("-", "-_", "slower", scaleSpeed(1/speedStep)),
+		key("+", "+=", "faster", func() { p.chooseSpeed(speedStep) }),
+		key("-", "-_", "slower", func() { p.chooseSpeed(1 / speedStep) }),
+		p.needsSeek(key("a", "aA", "automatic speed", p.resumePacing)),
 		key("e", "eE", "go to the end", func() { p.seek("Running to the end", model.Never, never) }, tcell.KeyEnd),
 		p.needsSeek(key("r", "rR", "restart, without your crashes", p.restart, tcell.KeyHome)),
 		p.needsCrash(key("c", "cC", "crash a worker now, for 10s", p.crashNow)),
@@ -52,11 +50,20 @@ func (p *player) keys() []tui.Key {
 		key("x", "xX", "swap left and right", func() { slices.Reverse(p.shown); slices.Reverse(p.panes) }),
 		p.needsSeek(key("s", "sS", "a message's story", func() { p.overlay = newPicker(p) }, tcell.KeyEnter)),
 		key("f", "fF", "all figures so far", func() { p.overlay = figures }),
+		key("i", "iI", "read the whole description", func() { p.overlay = &textOverlay{rows: p.aboutRows} }),
 		key("↑", "k", "scroll up", func() { p.scroll = max(p.scroll-1, 0) }, tcell.KeyUp),
 		key("↓", "j", "scroll down", func() { p.scroll++ }, tcell.KeyDown),
 		key("?", "?hH", "this help", func() { p.overlay = help }, tcell.KeyF1),
 		p.quitKey(),
 	}
+}
+
+// skipLength does not follow the pacing, in which five seconds may be an instant or the whole run.
+func (p *player) skipLength() time.Duration {
+	if p.isPaced {
+		return seconds(skipTime.Seconds() * p.usualSpeed())
+	}
+	return p.runTime(skipTime)
 }
 
 func (p *player) quitKey() tui.Key {
@@ -97,7 +104,7 @@ func (p *player) press(event *tcell.EventKey) {
 }
 
 func (p *player) togglePause() {
-	if p.ended() {
+	if p.isOver() {
 		p.needsSeek(tui.Key{Run: p.restart}).Run()
 	} else {
 		p.paused = !p.paused
@@ -137,7 +144,7 @@ func (p *player) usefulHints() []tui.Key {
 	all := []tui.Key{
 		pause, tui.Hint("n", "next event"), p.needsCrash(tui.Hint("c", "crash")), story, step, tui.Hint("+-", "speed"), figures,
 	}
-	if p.ended() {
+	if p.isOver() {
 		all = []tui.Key{
 			p.needsSeek(tui.Hint("r", "restart")), story, figures,
 			p.needsSeek(tui.Hint("p", "previous event")), p.needsSeek(tui.Hint("←", "step back")),

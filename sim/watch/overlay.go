@@ -65,7 +65,7 @@ func helpRows(keys []tui.Key, width int) []text.Line {
 		state(model.Hidden, "hidden (Storage), likewise"),
 		state(model.Scheduled, "scheduled, with the time left"),
 		state(model.Deferred, "deferred"),
-		row(text.Bad, deadGlyph, "dead-lettered, poison or refused"),
+		row(text.Bad, deadGlyph, "dead-lettered, poison or rejected"),
 		row(text.Bad, "!", "a worker has it, but not its lock"),
 		row(text.Good, "▂▅▇", "handlers, filling as they work"),
 		row(text.Faint, "╳╳╳", "a worker that is down"),

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"example.com/queuelab/sim"
-	"example.com/queuelab/sim/engine"
 	"example.com/queuelab/sim/internal/topology"
 	"example.com/queuelab/sim/model"
 )
@@ -39,6 +38,15 @@ type player struct {
 	panes    []pane
 	crashes  []crash
 
+	situation string
+	focus     model.Focus
+	figures   []model.FocusFigure // that show the point of the panes; none if the runs cannot be read ahead
+
+	isPaced    bool  // the tour sets the speed
+	tour       *tour // for the panes; nil until it is planned
+	showsSteps bool  // in place of the notes, since the tour has played to here
+	sighted    *stop // see lookOut
+
 	clock       time.Duration
 	speed       float64
 	speedChosen bool
@@ -61,7 +69,11 @@ func newPlayer(ctx context.Context, sources []sim.Source, options Options) *play
 		ctx: ctx, options: options, sources: sources, seekable: allSeekable(sources),
 		shown: []int{0, 1}[:min(len(sources), maxPanes)], paused: options.Paused, speed: options.Speed, speedChosen: options.Speed > 0,
 	}
+	if s := scenarioOf(sources[0]); s != nil {
+		p.situation, p.focus = firstParagraph(s.About), s.Focus
+	}
 	if p.seekable {
+		p.isPaced = !p.speedChosen && options.At == 0
 		p.startPreruns()
 		return p
 	}
@@ -72,25 +84,11 @@ func newPlayer(ctx context.Context, sources []sim.Source, options Options) *play
 	return p
 }
 
-// startPreruns previews each source in turn, and then starts to play.
-func (p *player) startPreruns() {
-	maxEvents := maxPrerunEvents / len(p.sources)
-	current := newPrerun(p.sources[0], maxEvents)
-	p.firstRun = &current.topology.RunDefinition
-	p.job = &job{label: "Looking ahead", cancel: func() { current.close() }, run: func(timeIsUp deadline) bool {
-		for {
-			if finished := current.runAll(p.ctx, current.hasSeenEnough, timeIsUp); !finished {
-				return false
-			}
-			p.previews = append(p.previews, current.finish())
-			if len(p.previews) == len(p.sources) {
-				p.replayTo(p.options.At) // This cancels the job, which closes the last prerun.
-				return true
-			}
-			current.close()
-			current = newPrerun(p.sources[len(p.previews)], maxEvents)
-		}
-	}}
+func (p *player) shownPreviews() (runs []*preview) {
+	for _, source := range p.shown {
+		runs = append(runs, p.previews[source])
+	}
+	return runs
 }
 
 func (p *player) close() {
@@ -122,7 +120,7 @@ func (p *player) ended() bool {
 	return len(p.panes) > 0 && !slices.ContainsFunc(p.panes, func(pane pane) bool { return !pane.ended() })
 }
 
-func (p *player) playing() bool { return !p.paused && p.overlay == nil && p.job == nil && !p.ended() }
+func (p *player) playing() bool { return !p.paused && p.overlay == nil && p.job == nil && !p.isOver() }
 
 // length is how long the runs on the screen are expected to be.
 func (p *player) length() time.Duration {
@@ -136,13 +134,27 @@ func (p *player) length() time.Duration {
 	return length
 }
 
+// usualSpeed is the one speed at which the runs on the screen take about a minute.
+func (p *player) usualSpeed() float64 {
+	var length time.Duration
+	changes := 0
+	for _, run := range p.shownPreviews() {
+		length, changes = max(length, run.length), max(changes, run.changes)
+	}
+	return speedFor(length, changes)
+}
+
 // runTime is how much of the run is played in some time of the wall clock.
 func (p *player) runTime(wall time.Duration) time.Duration { return seconds(wall.Seconds() * p.speed) }
 
 // tick lets some wall time pass.
 func (p *player) tick(elapsed time.Duration, timeIsUp deadline) {
-	if p.playing() {
-		p.advance(engine.Add(p.clock, p.runTime(elapsed)), never, timeIsUp)
+	switch {
+	case !p.playing():
+	case p.isPaced && p.tour == nil:
+		p.planTour()
+	default:
+		p.play(elapsed, timeIsUp)
 	}
 	p.work(timeIsUp)
 }
@@ -198,7 +210,10 @@ func (p *player) advance(until time.Duration, found func() bool, timeIsUp deadli
 }
 
 func (p *player) seek(label string, until time.Duration, found func() bool) {
-	p.job = &job{label: label, run: func(timeIsUp deadline) bool { return p.advance(until, found, timeIsUp) }}
+	p.job = &job{label: label, run: func(timeIsUp deadline) bool {
+		defer p.relocate()
+		return p.advance(until, found, timeIsUp)
+	}}
 }
 
 // seekChange pauses at the next instant that raises a pane's count.
@@ -219,18 +234,23 @@ func (p *player) replayTo(t time.Duration) {
 	p.close()
 	p.crashes = slices.DeleteFunc(p.crashes, func(c crash) bool { return c.at > t })
 	p.panes, p.clock = nil, 0
-	var length time.Duration
-	changes := 0
-	for _, i := range p.shown {
-		view := newRunView(topology.New(), p.previews[i])
-		p.panes = append(p.panes, pane{newPlayback(p.sources[i], view.Topology, p.crashes, view.observe), view})
-		length, changes = max(length, view.preview.length), max(changes, view.preview.changes)
+	for _, source := range p.shown {
+		view := newRunView(topology.New(), p.previews[source])
+		view.skipsOrder = len(p.focus.Figures) > 0 && !slices.ContainsFunc(p.focus.Figures, isAboutOrder)
+		observe := func(e model.Event) {
+			view.observe(&e)
+			p.lookOut(source, view, &e)
+		}
+		p.panes = append(p.panes, pane{newPlayback(p.sources[source], view.Topology, p.crashes, observe), view})
+	}
+	if p.seekable && p.figures == nil {
+		p.figures = chooseFigures(p.focus, p.shownPreviews())
 	}
 	if p.firstRun == nil {
 		p.firstRun = &p.panes[0].RunDefinition
 	}
 	if !p.speedChosen {
-		p.speed = speedFor(length, changes)
+		p.speed = p.usualSpeed()
 	}
 	p.seek("Replaying", t, never)
 }
@@ -249,7 +269,7 @@ func (p *player) goBack(before func(pane, time.Duration) time.Duration) {
 }
 
 func (p *player) restart() {
-	p.crashes, p.paused = nil, false
+	p.crashes, p.paused, p.isPaced = nil, false, !p.speedChosen
 	p.replayTo(0)
 }
 
@@ -263,8 +283,8 @@ func (p *player) nextVariant(side int) {
 	for slices.Contains(p.shown, next) {
 		next = (next + 1) % len(p.sources)
 	}
-	p.shown[side] = next
-	if p.ended() {
+	p.shown[side], p.figures, p.tour = next, nil, nil
+	if p.isOver() {
 		p.replayTo(model.Never)
 	} else {
 		p.replayTo(p.clock)

@@ -50,6 +50,13 @@ type viewer struct {
 
 func view(t *testing.T, variants []*model.Scenario, options Options) viewer {
 	t.Helper()
+	options.InOrder = true
+	return viewChosen(t, variants, options)
+}
+
+// viewChosen leaves the choice of variants to the player.
+func viewChosen(t *testing.T, variants []*model.Scenario, options Options) viewer {
+	t.Helper()
 	return viewSources(t, sourcesOf(variants, variants[0].Seed), options)
 }
 
@@ -80,6 +87,10 @@ func (v viewer) typeKeys(keys string) {
 // columns draws a frame, and reads it between two columns.
 func (v viewer) columns(from, to int) string {
 	v.draw(v.term)
+	return v.read(from, to)
+}
+
+func (v viewer) read(from, to int) string {
 	_, height := v.screen.Size()
 	var b strings.Builder
 	for y := range height {
@@ -111,8 +122,8 @@ func TestACrashIsSeenOnBothSides(t *testing.T) {
 	assert.Equal(t, 5*time.Second, v.clock)
 	assert.Regexp(t, `locked +1 ◆3 29s`, v.left())
 	assert.Contains(t, v.left(), "DOWN for 10s")
-	assert.Contains(t, v.left(), "lost 0")
-	assert.Contains(t, v.right(), "lost 1")
+	assert.Regexp(t, `Lost +0`, v.left())
+	assert.Regexp(t, `Lost +1`, v.right())
 	assert.Contains(t, v.right(), "shop-3 is lost")
 
 	v.typeKeys("v")
@@ -129,7 +140,7 @@ consumers: {w: {from: q, work: 10s}}
 `
 	for scenario, says := range map[string][]string{
 		session + "faults: [{crash: w, at: 5s}]":               {"w 1 crashes", "Session a is free"},
-		session + "faults: [{crash: w, at: 5s, silent: true}]": {"w 1 hangs for 10s", "The lock on session a runs out"},
+		session + "faults: [{crash: w, at: 5s, silent: true}]": {"w 1 hangs for 10s", "The lock on session a expires"},
 		`
 queues: {jobs: {service: storage}}
 producers: {p: {to: jobs, count: 1, encoding: base64}}
@@ -228,7 +239,7 @@ variants: {ที่หนึ่ง: , 二番目: }`), Options{At: 500 * time.Mi
 		assert.Contains(t, v.whole(), want)
 	}
 	assert.NotContains(t, v.whole(), "\x1b")
-	for y := 1; y < 23; y++ {
+	for y := 2; y < 22; y++ {
 		cell, _, _ := v.screen.Get(39, y)
 		assert.Equal(t, "│", cell, "row %d", y)
 	}
@@ -238,9 +249,7 @@ func TestEveryBuiltInScenarioEndsOnTheFiguresOfARun(t *testing.T) {
 	for _, entry := range scenarios.Catalogue() {
 		t.Run(entry.Name, func(t *testing.T) {
 			t.Parallel()
-			file, err := scenarios.Open(entry.Name)
-			require.NoError(t, err)
-			variants := scenariotest.Resolve(t, file)
+			variants := builtIn(t, entry.Name)
 			if entry.Name == "large-backlog" { // The whole of it takes seconds, and is left to .ci/checks/watch.sh.
 				for _, variant := range variants {
 					variant.Until = 10 * time.Minute
@@ -258,7 +267,7 @@ func playToTheEnd(t *testing.T, variants []*model.Scenario) {
 	v, played := view(t, variants, Options{}), time.Duration(0)
 	for ; v.playing(); played += 2 * time.Second {
 		v.tick(2*time.Second, never)
-		require.Contains(t, v.whole(), "completed")
+		require.Contains(t, v.whole(), v.figures[0].Label())
 	}
 	assert.LessOrEqual(t, played, 90*time.Second, "about a minute")
 	require.NoError(t, v.failure())
@@ -279,13 +288,11 @@ func playToTheEnd(t *testing.T, variants []*model.Scenario) {
 }
 
 func TestAnyKeysInAnyWindow(t *testing.T) {
-	keys := []rune(" →←np][+-ercwvVxsf↓k?1\n\n\x1b")
+	keys := []rune(" →←np][+-aiercwvVxsf↓k?1\n\n\x1b")
 	for i, name := range []string{"filters", "prefetch", "session-state", "dead-letter", "scheduled-delivery", "autoforwarding"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			file, err := scenarios.Open(name)
-			require.NoError(t, err)
-			v := view(t, scenariotest.Resolve(t, file)[:3], Options{Color: true})
+			v := view(t, builtIn(t, name)[:3], Options{Color: true})
 			random := rand.New(rand.NewPCG(uint64(i), 0))
 			for range 200 {
 				v.typeKeys(string(keys[random.IntN(len(keys))]))

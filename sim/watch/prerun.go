@@ -16,10 +16,13 @@ const maxPrerunEvents = 4_000_000
 // preview is what is known of a run before it is played. It fixes the speed, the scales and the rows, so that they do
 // not change on the screen.
 type preview struct {
-	length  time.Duration // a guess, if the run was not seen to its end
-	changes int           // instants at which the picture changes
-	result  *model.Result
-	counts  map[string]*stateCounts // by entity
+	variant   string
+	expect    []model.Expectation
+	isPartial bool          // the run was not seen to its end
+	length    time.Duration // a guess, if it is partial
+	changes   int           // instants at which the picture changes
+	result    *model.Result
+	counts    map[string]*stateCounts // by entity
 }
 
 // stateCounts says how many copies an entity has in each state, and the most that it has had.
@@ -37,24 +40,66 @@ func (p *preview) peak(entity string, state model.State) int {
 	return 0
 }
 
-// prerun reads a source once, without drawing, to make a preview.
-type prerun struct {
-	*playback
-	changeCounter
-	preview    preview
-	eventsLeft int
+// reading is one pass through a source, without drawing.
+type reading struct {
+	source    sim.Source
+	names     *topology.Topology
+	maxEvents int
+	observe   func(model.Event)
+	finish    func(b *playback, isWhole bool)
 }
 
-func newPrerun(source sim.Source, maxEvents int) *prerun {
-	r := &prerun{preview: preview{counts: map[string]*stateCounts{}}, eventsLeft: maxEvents}
-	r.playback = newPlayback(source, topology.New(), nil, r.observe)
-	return r
+// readAhead does each reading in turn, as a job, and then calls done.
+func (p *player) readAhead(readings []reading, done func()) {
+	if len(readings) == 0 {
+		done()
+		return
+	}
+	r := readings[0]
+	left := r.maxEvents
+	b := newPlayback(r.source, r.names, nil, func(e model.Event) {
+		if e.Definition == nil {
+			left--
+		}
+		r.observe(e)
+	})
+	p.job = &job{label: "Looking ahead", cancel: b.close, run: func(timeIsUp deadline) bool {
+		if finished := b.runAll(p.ctx, func() bool { return left <= 0 }, timeIsUp); !finished {
+			return false
+		}
+		r.finish(b, left > 0)
+		p.cancelJob()
+		p.readAhead(readings[1:], done)
+		return true
+	}}
+}
+
+// prerun makes a preview from a run's events.
+type prerun struct {
+	changeCounter
+	preview preview
+}
+
+// startPreruns previews each source in turn, and then starts to play.
+func (p *player) startPreruns() {
+	var readings []reading
+	for _, source := range p.sources {
+		r := &prerun{preview: preview{counts: map[string]*stateCounts{}}}
+		readings = append(readings, reading{
+			source: source, names: topology.New(), maxEvents: maxPrerunEvents / len(p.sources), observe: r.observe,
+			finish: func(b *playback, _ bool) { p.previews = append(p.previews, r.finish(b)) },
+		})
+	}
+	p.firstRun = &readings[0].names.RunDefinition
+	p.readAhead(readings, func() {
+		if len(p.sources) > 1 && !p.options.InOrder {
+			p.shown = choosePair(p.focus, p.previews)
+		}
+		p.replayTo(p.options.At)
+	})
 }
 
 func (r *prerun) observe(e model.Event) {
-	if e.Definition == nil {
-		r.eventsLeft--
-	}
 	r.countChange(&e)
 	if e.From == e.To {
 		return
@@ -69,15 +114,14 @@ func (r *prerun) observe(e model.Event) {
 	counts.peak[e.To] = max(counts.peak[e.To], counts.now[e.To])
 }
 
-func (r *prerun) hasSeenEnough() bool { return r.eventsLeft <= 0 }
-
-func (r *prerun) finish() *preview {
-	p := r.preview // a copy, so that the run's memory can be freed
-	p.result, p.length, p.changes = r.result(), r.now(), r.changes
-	if !r.ended() {
-		p.length = guessLength(r.topology, p.length)
+func (r *prerun) finish(b *playback) *preview {
+	p := &r.preview
+	p.result, p.length, p.changes = b.result(), b.now(), r.changes
+	p.variant, p.expect, p.isPartial = b.topology.Variant, b.topology.Expect, !b.ended()
+	if p.isPartial {
+		p.length = guessLength(b.topology, p.length)
 	}
-	return &p
+	return p
 }
 
 // guessLength is for a run that has been seen only up to a time.

@@ -24,10 +24,10 @@ type runView struct {
 }
 
 type senderView struct {
-	name, to        string
-	offered, failed int
-	firstID         string
-	recent          recentTimes
+	name, to     string
+	sent, failed int
+	firstID      string
+	recent       recentTimes
 }
 
 type workerView struct {
@@ -95,8 +95,7 @@ func changesPicture(e *model.Event) bool {
 }
 
 // observe takes an event that the topology has not seen yet.
-func (v *runView) observe(event model.Event) {
-	e := &event
+func (v *runView) observe(e *model.Event) {
 	v.countChange(e)
 	v.addNote(e)
 	minGap := v.preview.length/1200 + 1 // about a frame, at the default speed
@@ -119,7 +118,7 @@ func (v *runView) observe(event model.Event) {
 			v.sender(e.Producer).to = e.Entity
 		}
 		if s := v.senderByName[e.Producer]; s != nil {
-			s.offered, s.firstID = s.offered+1, cmp.Or(s.firstID, e.Message)
+			s.sent, s.firstID = s.sent+1, cmp.Or(s.firstID, e.Message)
 			s.recent.add(e.At, minGap)
 		}
 	case model.EventSendFail:

@@ -1,5 +1,8 @@
 // Package watch plays a run in the terminal: two variants side by side on one clock.
 //
+// It opens on the problem beside its fix, and follows one message slowly through the event that matters. A scenario's
+// [model.Focus] says which these are. What it leaves out is chosen by reading the runs ahead.
+//
 // The picture is drawn from a run's events, and its figures are the run's own. Nothing is recorded: going back means
 // reading the events again. All of it happens in the caller's goroutine, so a deferred Fini restores the terminal after
 // a panic too.
@@ -23,9 +26,10 @@ type Options struct {
 	Seed    uint64 // for the scenarios given to Play
 	Color   bool
 	Paused  bool          // start paused
-	At      time.Duration // start at this time of the run
-	Speed   float64       // simulated seconds a second; 0 picks a speed at which the run takes about a minute
-	Message string        // the id that the story key offers first
+	At      time.Duration // start at this time of the run, at a steady speed
+	Speed   float64       // simulated seconds a second; 0 slows down and speeds up as the run needs
+	Message string        // the id of the message to follow, which the story key also lists first
+	InOrder bool          // open on the first two variants, and not on the problem beside its fix
 	Back    string        // what the quit key is said to do; "" for "quit"
 	// AddCommands, if set, fills in the command of each cure before a story is shown.
 	AddCommands func(*story.Chapter)
@@ -54,6 +58,12 @@ func sourcesOf(variants []*model.Scenario, seed uint64) (sources []sim.Source) {
 type variantSource struct {
 	sim.Source
 	scenario *model.Scenario
+}
+
+// scenarioOf returns nil for a source that does not play a scenario.
+func scenarioOf(source sim.Source) *model.Scenario {
+	variant, _ := source.(variantSource)
+	return variant.scenario
 }
 
 func (s variantSource) Open(observe func(model.Event)) (sim.Stream, error) {
@@ -87,7 +97,9 @@ func PlayFrom(ctx context.Context, screen tcell.Screen, sources []sim.Source, op
 	p.draw(term) // The first instant may take a while.
 	for last := time.Now(); !p.quit; {
 		now := time.Now()
-		p.tick(min(now.Sub(last), 4*frameTime), after(workTime))
+		timeIsUp := after(workTime)
+		p.tick(min(now.Sub(last), 4*frameTime), timeIsUp)
+		isBehind := timeIsUp()
 		if err := term.Context().Err(); err != nil {
 			return err
 		}
@@ -95,7 +107,7 @@ func PlayFrom(ctx context.Context, screen tcell.Screen, sources []sim.Source, op
 		p.draw(term)
 		wasPlaying := p.playing()
 		switch {
-		case p.job != nil:
+		case p.job != nil || wasPlaying && isBehind:
 			term.WakeAfter(0)
 		case wasPlaying:
 			term.WakeAfter(frameTime - time.Since(now))
