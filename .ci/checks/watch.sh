@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Plays runs in a real terminal, and checks that each way of leaving gives the terminal back as it was.
+# Plays runs in a real terminal. It checks the pacing, and that each way of leaving gives the terminal back as it was.
 cd "$(dirname "$0")/../.."
 source .ci/lib.sh
 need_apt tmux
@@ -61,11 +61,31 @@ see " คิวสั่งซื้อ "
 term send-keys C-c
 ended 130
 
-start "./simulate watch large-backlog --paused"
-see "paused"
+# Left alone, it opens on the problem and its fix, and slows down for the deliveries.
+start "./simulate watch dead-letter"
+see "Problem: storage"
+see "Fix: service-bus"
+see "Following old-till-1"
+see "delivery 10 of 10"
+see "MaxDeliveryCountExceeded"
+term send-keys +
+see "Your speed"
+term send-keys q
+ended 0
+
+start "./simulate watch fifo --variant sessions,storage --message bank-9"
+see "Following bank-9"
+[[ $(term capture-pane -p) == *"─ sessions "*"─ storage "* ]] || fail "--variant did not choose the sides"
+term send-keys q
+ended 0
+
+# Here the event that matters is too far ahead to be planned for.
+start "./simulate watch large-backlog"
+see "Going ahead until"
+see "▶ The send of cameras-1310721" # 80 GB holds 1,310,720 messages of 64 KB
 term send-keys e
 see "ended "
-see "1,310,720" # 80 GB of 64 KB messages
+see "1,310,720"
 term send-keys q
 ended 0
 
@@ -80,4 +100,4 @@ done
 
 # The picture in the README can still be made.
 docs/images/watch.sh "$work/watch.svg"
-grep -q "peek-lock" "$work/watch.svg"
+grep -q "is lost" "$work/watch.svg"

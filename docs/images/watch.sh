@@ -8,13 +8,13 @@ term() { tmux -u -f /dev/null -S "$work/socket" "$@"; }
 trap 'term kill-server 2>/dev/null || true; rm -rf "$work"' EXIT
 
 go build -o "$work/simulate" ./cmd/simulate
-term new-session -d -x 112 -y 32 env -u NO_COLOR "$work/simulate" watch receive-modes --at 3m6s --paused
+term new-session -d -x 112 -y 32 env -u NO_COLOR "$work/simulate" watch receive-modes
 for _ in {1..300}; do
-  if [[ $(term capture-pane -p) == *"space play"* ]]; then
+  if [[ $(term capture-pane -p) == *"is lost"* ]]; then
     term capture-pane -p -e -N | python3 docs/images/terminal_to_svg.py >"$out"
     exit
   fi
   sleep 0.2
 done
-echo "watch did not start" >&2
+echo "watch did not show the loss" >&2
 exit 1
