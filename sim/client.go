@@ -10,21 +10,33 @@ import (
 	"example.com/queuelab/sim/model"
 )
 
-// Client makes calls to [Services], as a program with an SDK would. No call waits for a message.
+// Client makes calls to [Services], as a program with an SDK would. It never tries a call again.
 type Client struct {
-	service  *service.Service
-	client   *service.Client
-	sessions map[model.EntityID]message.SessionToken
-	held     list.List // of *Message: received, and not yet settled
-	flush    func()
+	services    *Services
+	service     *service.Service
+	client      *service.Client
+	sessions    map[model.EntityID]message.SessionLock
+	held        list.List    // of *Message: received, and not yet settled
+	calls       []*Call      // the receives that wait
+	buffers     []*buffer    // in the order they were opened
+	transaction *transaction // nil outside one
 }
 
-// Message is one that a [Client] has received or peeked at.
+// Message is one that a [Client] has received or peeked at, or that an entity stores.
 type Message struct {
-	Body   string
-	Fields filter.Message // with its sequence number, delivery count, lock and any DeadLetterReason
+	Number  int // its place in the order of all sends, which events give as Offer
+	Entity  *model.EntityDefinition
+	Copy    uint32 // as in an event; 0 from a peek
+	Body    string
+	Padding int64          // see [Outgoing]
+	Fields  filter.Message // with its sequence number, delivery count, lock and any DeadLetterReason
 
-	from     model.EntityID
+	// State is set by a peek on Service Bus and by [Services.Contents], and Holder only by the latter.
+	State  model.State
+	Holder model.ClientID
+	// On Storage, LockedUntil is when it is next visible.
+	EnqueuedAt, LockedUntil, ExpiresAt time.Duration
+
 	delivery message.Delivery
 	holder   *Client // nil once the delivery has ended
 	inHeld   *list.Element
@@ -32,12 +44,19 @@ type Message struct {
 
 // Connect makes a client. With no grants it has every right.
 func (s *Services) Connect(name string, grants ...model.Grant) *Client {
-	if len(grants) == 0 {
-		grants = nil
-	}
-	client := s.service.Connect(model.ClientDefinition{Name: name, Instance: 1}, grants, nil)
-	return &Client{service: s.service, client: client, flush: s.flush, sessions: map[model.EntityID]message.SessionToken{}}
+	c := &Client{services: s, service: s.service, sessions: map[model.EntityID]message.SessionLock{}}
+	c.client = s.service.Connect(model.ClientDefinition{Name: name, Instance: 1}, grants, c.emptyBuffers)
+	return c
 }
+
+// ID is the client's id in events.
+func (c *Client) ID() model.ClientID { return c.client.ID() }
+
+// Admin creates, changes and deletes entities and rules.
+type Admin = service.Admin
+
+// Admin manages with the client's rights. Its calls are throttled and billed like any others.
+func (c *Client) Admin() Admin { return c.client.Admin() }
 
 func errorOf(status model.Cause) error {
 	if status == model.None {
@@ -46,89 +65,30 @@ func errorOf(status model.Cause) error {
 	return &model.Refusal{Cause: status}
 }
 
-// Send sends one message to a queue of either service, or to a topic. Of the fields, it uses those that a sender sets.
-// It returns the sequence number that Service Bus gave it.
-func (c *Client) Send(to, body string, fields filter.Message) (sequenceNumber int64, _ error) {
-	c.flush() // Messages that are finished then no longer count as alive.
-	id := c.service.FindAny(to)
-	batch := []message.Envelope{c.client.Offer(id, message.Literal{Fields: fields, Body: body}, message.Alone)}
-	var status model.Cause
-	if e := &batch[0]; c.onStorage(to) {
-		delay := max(e.ScheduledAt-c.service.Now(), 0)
-		put := message.Put{Message: e.Message, Size: int64(len(body)), TimeToLive: e.TimeToLive, VisibilityTimeout: delay}
-		_, status = c.client.PutMessage(id, &put)
-	} else {
-		status = c.client.Send(id, batch)
-	}
-	c.client.EndSend(id, batch[0].Message, status)
-	return batch[0].SequenceNumber, errorOf(status)
-}
-
 func (c *Client) onStorage(name string) bool {
-	return c.service.Find(model.ServiceBus, name) == 0 && c.service.Find(model.Storage, name) != 0
+	e := c.services.Entity(name)
+	return e != nil && e.Service == model.Storage
 }
 
-// CancelScheduled deletes a Service Bus message that is not due yet.
-func (c *Client) CancelScheduled(in string, sequenceNumber int64) error {
-	return errorOf(c.client.CancelScheduled(c.service.FindAny(in), sequenceNumber))
-}
-
-// answer collects what the service says to a receive or an accept.
-type answer struct {
-	deliveries []message.Delivery
-	session    message.SessionLock
-	status     model.Cause
-}
-
-func (a *answer) Delivered(d *message.Delivery)     { a.deliveries = append(a.deliveries, *d) }
-func (a *answer) Accepted(lock message.SessionLock) { a.session = lock }
-func (a *answer) Answered(status model.Cause)       { a.status = status }
-
-// Receive takes up to count messages from Service Bus, out of the session that the client holds there, if any.
-func (c *Client) Receive(from string, mode model.Mode, count int32) ([]*Message, error) {
-	var a answer
-	id := c.service.Resolve(from)
-	c.client.Receive(id, &message.Receive{Mode: mode, Session: c.sessions[id], Count: count}, &a)
-	return c.hold(id, a.deliveries), errorOf(a.status)
-}
-
-// ReceiveDeferred fetches a deferred message. It returns one message, or an error.
-func (c *Client) ReceiveDeferred(from string, sequenceNumber int64) ([]*Message, error) {
-	var a answer
-	id := c.service.Resolve(from)
-	c.client.ReceiveDeferred(id, model.PeekLock, c.sessions[id], sequenceNumber, &a)
-	return c.hold(id, a.deliveries), errorOf(a.status)
-}
-
-// Get hides up to count messages of a Storage queue, and returns them.
-func (c *Client) Get(from string, count int, visibilityTimeout time.Duration) ([]*Message, error) {
-	id := c.service.Find(model.Storage, from)
-	deliveries, status := c.client.GetMessages(id, count, visibilityTimeout, nil)
-	return c.hold(id, deliveries), errorOf(status)
-}
-
-// Peek shows the first messages of an entity of either service, and changes nothing.
-func (c *Client) Peek(in string, count int) ([]*Message, error) {
-	id := c.service.Resolve(in)
-	if c.onStorage(in) {
-		peeked, status := c.client.PeekMessages(id, count, nil)
-		return c.describe(id, peeked), errorOf(status)
+func (s *Services) describe(from model.EntityID, d message.Delivery) *Message {
+	m := &Message{
+		Number: int(s.service.Messages.At(d.Message).Number), Entity: s.service.Definition(from), Copy: d.Token.Copy,
+		Body: s.service.Body(&d), Padding: s.service.Padding(&d),
+		State: d.State, EnqueuedAt: d.EnqueuedAt, LockedUntil: d.LockedUntil, ExpiresAt: d.ExpiresAt, delivery: d,
 	}
-	peeked, status := c.client.Peek(id, c.sessions[id], 0, count, nil)
-	return c.describe(id, peeked), errorOf(status)
+	s.service.Describe(&d, &m.Fields)
+	return m
 }
 
 func (c *Client) describe(from model.EntityID, deliveries []message.Delivery) (messages []*Message) {
 	for _, d := range deliveries {
-		m := &Message{Body: c.service.Body(&d), from: from, delivery: d}
-		c.service.Describe(&d, &m.Fields)
-		messages = append(messages, m)
+		messages = append(messages, c.services.describe(from, d))
 	}
 	return messages
 }
 
-func (c *Client) hold(from model.EntityID, deliveries []message.Delivery) []*Message {
-	messages := c.describe(from, deliveries)
+// hold makes the client responsible for ending some deliveries.
+func (c *Client) hold(messages []*Message) []*Message {
 	for _, m := range messages {
 		m.holder, m.inHeld = c, c.held.PushBack(m)
 		if m.delivery.Token.Serial == 0 { // Receive-and-delete leaves nothing to settle.
@@ -142,69 +102,88 @@ func (c *Client) hold(from model.EntityID, deliveries []message.Delivery) []*Mes
 func (m *Message) letGo() {
 	if c := m.holder; c != nil {
 		c.held.Remove(m.inHeld)
-		c.client.EndDelivery(m.from, &m.delivery)
+		c.client.EndDelivery(m.Entity.ID, &m.delivery)
 		m.holder, m.delivery.Message = nil, 0
 	}
+}
+
+// IsHeld reports whether a client has received the message, and has not yet settled it or learnt that it cannot.
+func (m *Message) IsHeld() bool { return m.holder != nil }
+
+// Receipt returns a copy that keeps the present pop receipt, whatever [Client.Update] does to m.
+func (m *Message) Receipt() *Message {
+	kept := *m
+	kept.holder, kept.delivery.Message = nil, 0
+	return &kept
+}
+
+func (m *Message) setLock(s *service.Service, until time.Duration) {
+	m.LockedUntil, m.Fields.LockedUntil = until, s.Date(until)
 }
 
 // Settle takes model.OpComplete, OpAbandon, OpDeadLetter, OpDefer or OpRenewLock for a Service Bus message, and
 // OpDeleteMessage for one of Storage. Reason is for a dead letter.
 func (c *Client) Settle(m *Message, how model.Operation, reason string) error {
+	return c.settle(m, message.Settlement{How: how, Reason: reason})
+}
+
+// DeadLetter is [Client.Settle] with a description too.
+func (c *Client) DeadLetter(m *Message, reason, description string) error {
+	return c.settle(m, message.Settlement{How: model.OpDeadLetter, Reason: reason, Description: description})
+}
+
+func (c *Client) settle(m *Message, s message.Settlement) error {
 	var status model.Cause
-	if how == model.OpDeleteMessage {
-		status = c.client.DeleteMessage(m.from, &m.delivery, model.None)
-	} else {
+	switch s.Delivery = &m.delivery; {
+	case s.How == model.OpDeleteMessage:
+		status = c.client.DeleteMessage(m.Entity.ID, &m.delivery, model.None)
+	case c.transaction != nil:
+		return c.settleInTransaction(m, s)
+	default:
 		var until time.Duration
-		until, status = c.client.Settle(m.from, &message.Settlement{Delivery: &m.delivery, How: how, Reason: reason})
+		until, status = c.client.Settle(m.Entity.ID, &s)
 		if until != 0 {
-			m.Fields.LockedUntil = c.service.Date(until)
+			m.setLock(c.service, until)
 		}
 	}
-	if how != model.OpRenewLock && (status == model.None || status.LockLost()) {
+	if s.How != model.OpRenewLock && (status == model.None || status.LockLost()) {
 		m.letGo()
 	}
 	return errorOf(status)
 }
 
-// Update hides a Storage message for another while, and gives it a new body.
+// Update hides a Storage message for another while, and gives it a new body unless it has that one already.
 func (c *Client) Update(m *Message, visibilityTimeout time.Duration, body string) error {
-	text := message.Text{Content: body, Size: int64(len(body))}
-	receipt, status := c.client.UpdateMessage(m.from, &m.delivery, visibilityTimeout, &text)
-	if status == model.None {
-		m.Body, m.delivery.Token, m.Fields.LockedUntil = body, receipt, c.service.Date(c.service.Now()+visibilityTimeout)
+	var text *message.Text
+	if body != m.Body {
+		text = &message.Text{Content: body, Size: int64(len(body))}
 	}
-	return errorOf(status)
+	receipt, status := c.client.UpdateMessage(m.Entity.ID, &m.delivery, visibilityTimeout, text)
+	if status != model.None {
+		return errorOf(status)
+	}
+	if text != nil {
+		m.Body, m.Padding = body, 0
+	}
+	m.delivery.Token = receipt
+	m.setLock(c.service, c.service.Now()+visibilityTimeout)
+	return nil
 }
 
-// AcceptSession closes any session that the client holds in an entity, and locks the one with this id. With nil it
-// locks the next that has a message. It returns the id.
-func (c *Client) AcceptSession(in string, sessionID *string) (string, error) {
-	var a answer
-	id := c.service.FindAny(in)
-	c.CloseSession(in)
-	if sessionID == nil {
-		c.client.AcceptNextSession(id, 0, &a)
-	} else {
-		c.client.AcceptSession(id, *sessionID, &a)
-	}
-	if a.status == model.None {
-		c.sessions[id] = a.session.Token
-	}
-	return a.session.ID, errorOf(a.status)
-}
+// Clear deletes every message of a Storage queue.
+func (c *Client) Clear(queue string) error { return errorOf(c.client.ClearMessages(c.service.FindAny(queue))) }
 
-// CloseSession frees the session that the client holds in an entity, if any.
-func (c *Client) CloseSession(in string) {
-	id := c.service.FindAny(in)
-	if token, held := c.sessions[id]; held {
-		c.client.CloseSession(id, token)
-		delete(c.sessions, id)
-	}
-}
-
-// Crash kills the client's process, and starts it again. It forgets its messages, and its sessions are free at once.
+// Crash kills the client's process, and starts it again. It forgets its messages, its receives and any transaction, and
+// its sessions are free at once.
 func (c *Client) Crash() {
 	c.client.RecordCrash()
+	c.Rollback()
+	for len(c.calls) > 0 {
+		c.calls[0].abort()
+	}
+	for len(c.buffers) > 0 {
+		c.closeBuffer(c.buffers[0].from)
+	}
 	for c.held.Len() > 0 {
 		c.held.Front().Value.(*Message).letGo()
 	}

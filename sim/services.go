@@ -1,6 +1,9 @@
 package sim
 
 import (
+	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"example.com/queuelab/sim/engine"
@@ -19,16 +22,21 @@ type Services struct {
 	service   *service.Service
 	reader    *historyReader
 	recording Recording
+	told      int // how many of the recording's events NewEvents has returned
+	census    census
+	namespace model.Namespace
+	account   model.Account
+	unpaired  bool // a disaster-recovery failover has ended the pairing
 }
 
 // NewServices makes services with no entities, at time 0.
 func NewServices(namespace model.Namespace, account model.Account) *Services {
-	s := &Services{service: service.New(service.Config{
+	s := &Services{namespace: namespace, account: account, census: census{}, service: service.New(service.Config{
 		Run:   model.RunDefinition{Until: model.Never, ServiceBus: namespace, Storage: account},
 		Epoch: model.SimulatedEpoch(), Random: &engine.RandSource{}, Verbose: true, StorageLag: account.Lag,
 	})}
 	s.Admin = s.service.Owner()
-	s.reader = newHistoryReader(s.service.Messages, []func(model.Event){s.recording.Add})
+	s.reader = newHistoryReader(s.service.Messages, []func(model.Event){s.recording.Add, s.census.add})
 	return s
 }
 
@@ -44,6 +52,47 @@ func (s *Services) Source() Source {
 	recording := s.recording
 	recording.ExtendTo(s.Now())
 	return &recording
+}
+
+// NewEvents returns what has happened since it was last called.
+func (s *Services) NewEvents() []model.Event {
+	s.flush()
+	events := slices.Clip(s.recording.events[s.told:])
+	s.told += len(events)
+	return events
+}
+
+// Outage makes a service refuse every call for a while.
+func (s *Services) Outage(of model.Service, d time.Duration) {
+	s.service.BeginOutage(of, engine.Add(s.Now(), d), false)
+}
+
+// Failover moves a service to its second region. A planned one first lets the time pass that the region needs to catch
+// up, and the service is down meanwhile (SB-GEO-6).
+func (s *Services) Failover(of model.Service, planned bool) error {
+	lag, problem := s.account.Lag, ""
+	switch mode := s.namespace.Geo.Mode; {
+	case of == model.Storage && !strings.Contains(s.account.Redundancy, "G"):
+		problem = "an account with " + s.account.Redundancy + " has no second region (SQ-RED-1)"
+	case of == model.Storage:
+	case mode == model.NoGeo:
+		problem = "the namespace has no second region (SB-TIER-3)"
+	case mode == model.DisasterRecovery && planned:
+		problem = "Geo-disaster recovery copies no messages, so a failover has nothing to wait for (SB-GEO-1)"
+	case s.unpaired:
+		problem = "the first failover ended the pairing, so there is no second region (SB-GEO-2)"
+	default:
+		lag, s.unpaired = s.namespace.Geo.Lag, mode == model.DisasterRecovery
+	}
+	if problem != "" {
+		return &model.Refusal{Cause: model.InvalidOperation, Reason: errors.New(problem)}
+	}
+	if planned && lag > 0 {
+		s.service.BeginOutage(of, engine.Add(s.Now(), lag), true)
+		s.Wait(lag)
+	}
+	s.service.Failover(of, planned)
+	return nil
 }
 
 // Result returns the figures so far, having checked that they account for every message.

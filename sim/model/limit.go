@@ -36,6 +36,9 @@ const (
 	MaxDeadLetterText      = 4096     // characters of a reason or a description (SB-DLQ-11)
 )
 
+// TransactionTimeout is how long a transaction may last, from its first operation (SB-TX-3).
+const TransactionTimeout = 2 * time.Minute
+
 // Limits of a Service Bus namespace and its topics.
 const (
 	MaxSubscriptions      = 2000    // of a topic (SB-LIM-3)

@@ -13,6 +13,8 @@ import (
 type Literal struct {
 	Fields filter.Message
 	Body   string
+	// Padding is further bytes of the body, which count in its size but are not kept.
+	Padding int64
 }
 
 // Literals is the [Source] of such messages.
@@ -20,7 +22,7 @@ type Literals struct {
 	store *Store
 	id    SourceID
 	kept  container.Slab[Literal]
-	made  uint64
+	made  int64
 }
 
 // NewLiterals adds the source to a store.
@@ -34,11 +36,11 @@ func (m *Literal) bytes() int64 { return int64(len(m.Body)) + budget.PropertyByt
 
 // New makes a message from a copy of m. One with no MessageId gets one that no other has (SB-SEND-5). See [Store.New].
 func (l *Literals) New(now time.Duration, m Literal) ID {
-	id, e := l.store.New(now, l.id, 0)
+	l.made++
+	id, e := l.store.New(now, l.id, l.made)
 	var kept *Literal
 	e.Detail, kept = l.kept.New()
-	*kept = Literal{*m.Fields.Clone(), m.Body}
-	l.made++
+	*kept = Literal{*m.Fields.Clone(), m.Body, m.Padding}
 	if messageID := &kept.Fields.System[filter.MessageID]; messageID.IsNull() {
 		*messageID = filter.String(fmt.Sprintf("%032x", l.made))
 	}

@@ -30,6 +30,12 @@ type Delivery struct {
 	Text           *string         // what an Update put in it; nil: as sent
 }
 
+// Stored is a copy as its broker has it. Its token names the copy, but settles nothing.
+type Stored struct {
+	Delivery
+	Holder model.ClientID // who has locked or hidden it
+}
+
 // Receive asks Service Bus for messages.
 type Receive struct {
 	Mode    model.Mode

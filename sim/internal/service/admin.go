@@ -147,7 +147,7 @@ func (a Admin) Delete(service model.Service, name string) error {
 		switch e := a.s.byName[nameIn(op.Service(), name)]; {
 		case e == nil:
 			return refuse(notFound(op), "there is no entity %q", name)
-		case e.isDeadLetterQueue():
+		case e.Kind.IsDeadLetterQueue():
 			return refuse(model.InvalidOperation, "a dead-letter queue is deleted only with its owner (SB-DLQ-1)")
 		default:
 			a.s.delete(e)

@@ -22,12 +22,16 @@ type Client struct {
 	held map[message.ID]references
 }
 
-// Connect announces a client, and gives it its id. Grants of nil are every right. OnOutage, if set, is called when an outage
-// breaks the client's connection to Service Bus; it may end deliveries, but must make no call.
+// Connect announces a client, and gives it its id. With no grants it has every right, though a simulated client with an
+// empty list (access: []) has none. OnOutage, if set, is called when an outage breaks the client's connection to Service
+// Bus; it may end deliveries, but must make no call.
 func (s *Service) Connect(d model.ClientDefinition, grants []model.Grant, onOutage func()) *Client {
 	d.ID = model.ClientID(len(s.clients) + 1)
 	if !d.Simulated() {
 		d.Name = cmp.Or(d.Name, "client")
+		if len(grants) == 0 {
+			grants = nil
+		}
 	}
 	c := &Client{s: s, id: d.ID, simulated: d.Simulated(), grants: slices.Clone(grants), onOutage: onOutage}
 	if !c.simulated {

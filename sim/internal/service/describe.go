@@ -19,6 +19,14 @@ func (s *Service) Body(d *message.Delivery) string {
 	return ""
 }
 
+// Padding returns the bytes that such a body has beyond its text.
+func (s *Service) Padding(d *message.Delivery) int64 {
+	if m := s.literals.Find(d.Message); m != nil && d.Text == nil {
+		return m.Padding
+	}
+	return 0
+}
+
 // Describe overwrites into with a delivery's fields and properties, as its receiver reads them. The sender's are
 // missing if the message is no longer alive.
 func (s *Service) Describe(d *message.Delivery, into *filter.Message) {

@@ -10,10 +10,6 @@ import (
 	"example.com/queuelab/sim/model"
 )
 
-func (e *entity) isDeadLetterQueue() bool {
-	return e.Kind == model.DeadLetterEntity || e.Kind == model.TransferDeadLetterEntity
-}
-
 // named finds a Service Bus entity of one kind.
 func (d *directory) named(name string, kind model.EntityKind) (*entity, *model.Refusal) {
 	if e := d.byName[nameIn(model.ServiceBus, name)]; e != nil && e.Kind == kind {
@@ -111,7 +107,7 @@ func (s *Service) TransferDeadLetterQueue(of model.EntityID) model.EntityID {
 	if owner == nil || owner.Kind == model.TopicEntity {
 		return 0
 	}
-	if owner.isDeadLetterQueue() { // A dead-letter queue shares the one of its owner.
+	if owner.Kind.IsDeadLetterQueue() { // A dead-letter queue shares the one of its owner.
 		owner = owner.parent
 	}
 	if last := owner.children[len(owner.children)-1]; last.Kind == model.TransferDeadLetterEntity {
@@ -123,7 +119,7 @@ func (s *Service) TransferDeadLetterQueue(of model.EntityID) model.EntityID {
 // Resolve is FindAny, but it also finds a transfer dead-letter queue that has not been used yet.
 func (s *Service) Resolve(name string) model.EntityID {
 	owner, isTransfer := strings.CutSuffix(strings.ToLower(name), strings.ToLower(model.TransferDeadLetterSuffix))
-	if e := s.byName[nameIn(model.ServiceBus, owner)]; isTransfer && e != nil && !e.isDeadLetterQueue() {
+	if e := s.byName[nameIn(model.ServiceBus, owner)]; isTransfer && e != nil && !e.Kind.IsDeadLetterQueue() {
 		return s.TransferDeadLetterQueue(e.ID)
 	}
 	return s.FindAny(name)
@@ -195,7 +191,7 @@ func (a Admin) update(d *model.EntityDefinition, invalid error) *model.Refusal {
 	d.ID, d.Entity = e.ID, e.Entity
 	s.redefine(e, d)
 	for _, child := range e.children {
-		if child.isDeadLetterQueue() && child.LockDuration != d.LockDuration {
+		if child.Kind.IsDeadLetterQueue() && child.LockDuration != d.LockDuration {
 			changed := *child.EntityDefinition
 			changed.LockDuration = d.LockDuration
 			s.redefine(child, &changed)

@@ -40,7 +40,7 @@ func (c *Client) onDelivery(d *message.Delivery) {
 // Offer makes a message that the client is going to send, alone or at a position in a batch. On Storage, only the
 // envelope's Message is of use.
 func (c *Client) Offer(to model.EntityID, m message.Literal, position message.Position) message.Envelope {
-	body := int64(len(m.Body))
+	body := int64(len(m.Body)) + m.Padding
 	e := message.Envelope{
 		Message: c.s.literals.New(c.s.now, m), Size: body + model.PropertiesSize(m.Fields.User), TimeToLive: m.Fields.TimeToLive,
 	}

@@ -88,7 +88,7 @@ func (w *randomCaller) auditAvailable(e *Entity, c *messageCopy) {
 	_, next := w.first(l)
 	w.must(next.rank() <= c.rank(), "SB-LOCK-10, SB-DLQ-14: the oldest available copy is the next")
 	w.must(l.waiters.Head == 0, "SB-RECV-5: no receive waits while a message does")
-	w.must(e.forwardTo == nil || e.isDeadLetterQueue(), "SB-FWD-4: a forwarding source keeps nothing")
+	w.must(e.forwardTo == nil || e.kind.IsDeadLetterQueue(), "SB-FWD-4: a forwarding source keeps nothing")
 	w.must(e.RequiresSession == (c.session != 0), "SB-SESS-2: a session entity's messages have sessions")
 	if c.session != 0 && w.sessions.At(c.session).holder == 0 {
 		w.must(e.ready.waiters.Head == 0, "SB-SESS-5: no accept waits while a session with messages is free")

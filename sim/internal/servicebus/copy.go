@@ -61,7 +61,7 @@ func (e *Entity) addCopy(in *incoming) (uint32, *messageCopy) {
 	*c = messageCopy{} // A literal with values is built apart and then copied, which stalls the processor.
 	c.sequence, c.enqueuedAt, c.expiresAt = in.sequence, max(ns.now, in.scheduledAt), model.Never
 	c.message, c.entity, c.size, c.reason, c.hops = in.message, e.id, in.size, in.reason, in.hops
-	if e.isDeadLetterQueue() { // where nothing expires (SB-DLQ-3)
+	if e.kind.IsDeadLetterQueue() { // where nothing expires (SB-DLQ-3)
 		e.deadLetterCount++
 		c.deadLetterOrder = e.deadLetterCount
 	} else {

@@ -76,10 +76,6 @@ func (e *Entity) RefusesReceives() bool { return e.Status&model.ReceiveDisabled 
 
 func (e *Entity) refusesSends() bool { return e.Status&model.SendDisabled != 0 }
 
-func (e *Entity) isDeadLetterQueue() bool {
-	return e.kind == model.DeadLetterEntity || e.kind == model.TransferDeadLetterEntity
-}
-
 // Add makes an empty entity. Parent is a subscription's topic, or the owner of a dead-letter queue. A queue or a
 // subscription needs its dead-letter queue before any other call. Forwarding is set by [Entity.Update].
 func (ns *Namespace) Add(d *model.EntityDefinition, parent *Entity) *Entity {
@@ -101,7 +97,7 @@ func (ns *Namespace) Add(d *model.EntityDefinition, parent *Entity) *Entity {
 	case model.SubscriptionEntity:
 		parent.subscriptions = append(parent.subscriptions, e)
 	}
-	if e.isDeadLetterQueue() {
+	if e.kind.IsDeadLetterQueue() {
 		e.inherit(parent)
 	} else {
 		e.setSettings(d)

@@ -15,7 +15,7 @@ func (e *Entity) forward(id uint32, c *messageCopy) bool {
 	switch {
 	case refusal == model.None:
 		e.moveToTarget(id, c)
-	case e.isDeadLetterQueue():
+	case e.kind.IsDeadLetterQueue():
 		return false
 	default:
 		e.deadLetter(id, c, refusal) // SB-DLQ-13
@@ -25,7 +25,7 @@ func (e *Entity) forward(id uint32, c *messageCopy) bool {
 
 func (e *Entity) moveToTarget(id uint32, c *messageCopy) {
 	e.moveOut(model.EventForward, model.None, id, c, func(in incoming) {
-		if e.isDeadLetterQueue() { // SB-FWD-7
+		if e.kind.IsDeadLetterQueue() { // SB-FWD-7
 			in.edited = e.ns.cloneFields(in.message, in.edited)
 			in.edited.System[filter.DeadLetterSource] = filter.String(strings.TrimSuffix(e.name, model.DeadLetterSuffix))
 		} else if in.edited != nil && !in.edited.ScheduledEnqueueTime.IsZero() {

@@ -84,7 +84,7 @@ func (e *Entity) release(id uint32, c *messageCopy, cause model.Cause) {
 		to = model.Deferred // SB-DEF-3
 	}
 	e.ns.move(model.EventRelease, id, c, to).Cause = cause
-	counts := (cause == model.Abandoned || cause == model.LockExpired) && !e.isDeadLetterQueue() // SB-DC-2, SB-DC-4, SB-DC-6
+	counts := (cause == model.Abandoned || cause == model.LockExpired) && !e.kind.IsDeadLetterQueue() // SB-DC-2, SB-DC-4, SB-DC-6
 	if counts {
 		c.pastDeliveries++
 	}

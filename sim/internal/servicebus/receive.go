@@ -79,7 +79,7 @@ func (e *Entity) statusForReceivers() model.Cause {
 	switch {
 	case e.RefusesReceives():
 		return model.MessagingEntityDisabled
-	case e.kind == model.TopicEntity, e.forwardTo != nil && !e.isDeadLetterQueue(): // SB-TOP-1, SB-FWD-2
+	case e.kind == model.TopicEntity, e.forwardTo != nil && !e.kind.IsDeadLetterQueue(): // SB-TOP-1, SB-FWD-2
 		return model.InvalidOperation
 	}
 	return model.None

@@ -35,7 +35,7 @@ func (e *Entity) checkSettlement(s *message.Settlement) (settlement, model.Cause
 	case model.OpComplete, model.OpAbandon, model.OpDefer:
 		allowed = true
 	case model.OpDeadLetter:
-		allowed = !e.isDeadLetterQueue() // SB-DLQ-3
+		allowed = !e.kind.IsDeadLetterQueue() // SB-DLQ-3
 	case model.OpRenewLock:
 		allowed = !e.RequiresSession // SB-SESS-4
 	}
@@ -97,7 +97,7 @@ func (checked *settlement) apply(e *Entity) (lockedUntil time.Duration) {
 	case model.OpDefer:
 		ns.unlock(id, c)
 		ns.move(model.EventDefer, id, c, model.Deferred)
-		if !e.isDeadLetterQueue() { // SB-DC-6
+		if !e.kind.IsDeadLetterQueue() { // SB-DC-6
 			c.pastDeliveries++ // SB-DC-3
 		}
 		e.addDeferred(id, c)

@@ -1,0 +1,49 @@
+package service
+
+import (
+	"time"
+
+	"example.com/queuelab/sim/internal/message"
+	"example.com/queuelab/sim/model"
+)
+
+// What follows is no call: it is free, needs no right, works in an outage and changes nothing.
+
+// Definition returns an entity's present settings, or nil if it does not exist.
+func (d *directory) Definition(id model.EntityID) *model.EntityDefinition {
+	if e := d.entity(id); e != nil && !e.deleted {
+		return e.EntityDefinition
+	}
+	return nil
+}
+
+// Rules returns a subscription's rules, in order of name. They are not to be changed.
+func (d *directory) Rules(id model.EntityID) []*model.RuleDefinition {
+	if e := d.live(model.ServiceBus, id); e != nil {
+		return e.rules
+	}
+	return nil
+}
+
+// Inspect lists the copies that an entity stores. They can be read until the next [Service.Flush].
+func (d *directory) Inspect(id model.EntityID) []message.Stored {
+	if e := d.live(model.ServiceBus, id); e != nil {
+		return e.bus.Inspect()
+	}
+	if e := d.live(model.Storage, id); e != nil {
+		return e.queue.Inspect()
+	}
+	return nil
+}
+
+// InspectSessions calls visit for each of an entity's sessions that has a holder or state.
+func (d *directory) InspectSessions(
+	id model.EntityID, visit func(session string, holder model.ClientID, lockedUntil time.Duration, state []byte),
+) {
+	if e := d.live(model.ServiceBus, id); e != nil {
+		e.bus.InspectSessions(visit)
+	}
+}
+
+// IsDown reports whether a service is in an outage.
+func (s *Service) IsDown(service model.Service) bool { return service < model.NoService && s.isDown(service) }
