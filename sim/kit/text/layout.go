@@ -26,7 +26,7 @@ func (t Tree) lines(node ast.Node, tone Tone, width int) (lines []Line) {
 	case *table.TableHeader, *table.TableRow:
 		var cells []string
 		for cell := range Children(node) {
-			cells = append(cells, t.Plain(cell))
+			cells = append(cells, t.marked(nil, cell, tone).String())
 		}
 		return NewLine(tone, strings.Join(cells, " | ")).wrap(width, atSpaces)
 	}
@@ -46,10 +46,10 @@ func (t Tree) listLines(list *ast.List, tone Tone, width int) (lines []Line) {
 	number := list.Start
 	for item := range Children(list) {
 		bullet := "• "
-		if t.dialect == ScenarioDialect {
-			bullet = "- "
-		} else if list.IsOrdered() {
+		if list.IsOrdered() {
 			bullet = strconv.Itoa(number) + ". "
+		} else if t.dialect == ScenarioDialect {
+			bullet = "- "
 		}
 		if inner := t.lines(item, tone, width-Width(bullet)); len(inner) > 0 || t.dialect == BankDialect {
 			lines = append(lines, hang(Span{bullet, tone}, inner)...)
@@ -79,14 +79,46 @@ func (t Tree) codeLines(code string, width int) (lines []Line) {
 func (t Tree) paragraphLines(node ast.Node, tone Tone, width int) []Line {
 	isHeading := node.Kind() == ast.KindHeading
 	switch {
-	case t.dialect == ScenarioDialect && isHeading:
-		return NewLine(tone, t.Plain(node)).wrap(width, atSpaces)
 	case t.dialect == ScenarioDialect:
-		return t.marked(node, tone).wrap(width, atSpaces)
+		return t.marked(nil, node, tone).wrap(width, atSpaces)
 	case !isHeading && t.isTypedTable(node):
-		return Line{{Clean(t.Source(node)), tone}}.wrap(width, atUnicodeBreaks)
+		return Line{{fitTypedTable(Clean(t.Source(node)), width), tone}}.wrap(width, atUnicodeBreaks)
 	}
 	return t.styled(nil, node, tone).wrap(width, atUnicodeBreaks)
+}
+
+// fitTypedTable wraps the cells of a table that is too wide. Any other table stays as it was typed.
+func fitTypedTable(typed string, width int) string {
+	const gap = " | "
+	var rows [][]string
+	widest := 0
+	for line := range strings.Lines(typed) {
+		line = strings.TrimSpace(line)
+		cells := strings.Split(strings.TrimSuffix(strings.TrimPrefix(line, "|"), "|"), "|")
+		if len(rows) > 0 && len(cells) != len(rows[0]) {
+			return typed
+		}
+		for i, cell := range cells {
+			cells[i] = strings.TrimSpace(cell)
+			if len(rows) == 1 && strings.Trim(line, "|-: ") == "" {
+				cells[i] = "-" // The rule under the header takes any width.
+			}
+		}
+		rows, widest = append(rows, cells), max(widest, Width(line))
+	}
+	columns, ok := FitColumns(rows, width-len(gap)*len(rows[0])-1)
+	if widest <= width || !ok {
+		return typed
+	}
+	var lines []string
+	for i, row := range rows {
+		if i == 1 && strings.Trim(strings.Join(row, ""), "-") == "" {
+			lines = append(lines, columns.Rule(gap))
+		} else {
+			lines = append(lines, columns.Row(row, gap)...)
+		}
+	}
+	return "| " + strings.Join(lines, " |\n| ") + " |"
 }
 
 // styled appends the text under a node, and shows code, emphasis and addresses by their tones.
@@ -104,26 +136,36 @@ func (t Tree) styled(line Line, parent ast.Node, tone Tone) Line {
 		case *ast.CodeSpan:
 			line = t.styled(line, node, Code)
 		case *ast.Emphasis:
-			line = t.styled(line, node, Strong)
+			for _, span := range t.styled(nil, node, Strong) {
+				if span.Tone == Code { // Otherwise a name in bold code would not stand out from other code.
+					span.Tone = Strong
+				}
+				line = append(line, span)
+			}
 		case *ast.Link, *ast.Image:
-			line = append(t.styled(line, node, tone), Span{" (" + Clean(t.address(node)) + ")", Faint})
+			line = t.styled(line, node, tone)
+			if address := t.address(node); address != t.Plain(node) {
+				line = line.Add(Faint, " ("+address+")")
+			}
 		}
 	}
 	return line
 }
 
-// marked returns a paragraph in one tone, with code in backticks. Only a bold term that opens it stands out.
-func (t Tree) marked(paragraph ast.Node, tone Tone) (line Line) {
-	for node := range Children(paragraph) {
-		words, url := t.Link(node)
+// marked appends the text under a node in one tone, with code in backticks. Only a bold term that opens it stands out.
+func (t Tree) marked(line Line, parent ast.Node, tone Tone) Line {
+	for node := range Children(parent) {
+		words, address := t.Plain(node), t.address(node)
 		emphasis, isEmphasis := node.(*ast.Emphasis)
 		switch {
 		case isEmphasis && emphasis.Level == 2 && line == nil:
-			line = line.Add(Strong, words)
+			line = t.marked(line, node, Strong)
+		case isEmphasis:
+			line = t.marked(line, node, tone)
 		case node.Kind() == ast.KindCodeSpan:
 			line = line.Add(tone, "`"+words+"`")
-		case strings.HasPrefix(url, "https:"):
-			line = line.Add(tone, words+" ("+url+")")
+		case address != "" && address != words:
+			line = line.Add(tone, words+" ("+address+")")
 		default:
 			line = line.Add(tone, words)
 		}

@@ -129,16 +129,21 @@ func (t Tree) Plain(node ast.Node) string {
 
 // unescaped replaces each escape and entity with its character.
 func (t Tree) unescaped(node *ast.Text) string {
-	typed := node.Value(t.source)
-	switch {
+	switch typed := node.Value(t.source); {
 	case node.IsRaw():
 		return string(typed)
-	case t.dialect == ScenarioDialect:
-		return string(util.UnescapePunctuations(util.ResolveNumericReferences(util.ResolveEntityNames(typed))))
+	case t.dialect == BankDialect:
+		return decode(typed, textWriter)
+	default:
+		return decode(typed, ghtml.DefaultWriter)
 	}
-	var page strings.Builder // Going by way of HTML gives the characters that an export of the bank shows.
+}
+
+// decode goes by way of HTML, which reads each escape and entity once, and gives the characters that an export shows.
+func decode(typed []byte, writer ghtml.Writer) string {
+	var page strings.Builder
 	out := bufio.NewWriter(&page)
-	textWriter.Write(out, typed)
+	writer.Write(out, typed)
 	_ = out.Flush() // A Builder cannot fail.
 	return html.UnescapeString(page.String())
 }
@@ -147,9 +152,9 @@ func (t Tree) unescaped(node *ast.Text) string {
 func (t Tree) address(node ast.Node) string {
 	switch node := node.(type) {
 	case *ast.Link:
-		return string(node.Destination)
+		return decode(node.Destination, ghtml.DefaultWriter)
 	case *ast.Image:
-		return string(node.Destination)
+		return decode(node.Destination, ghtml.DefaultWriter)
 	case *ast.AutoLink:
 		return string(node.URL(t.source))
 	}

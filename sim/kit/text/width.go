@@ -6,7 +6,7 @@ import (
 	"github.com/rivo/uniseg"
 )
 
-// Width is the number of terminal columns that the text takes.
+// Width is the number of terminal columns that the text takes. A combining mark takes none; Thai's SARA AM takes one.
 func Width(text string) int { return uniseg.StringWidth(text) }
 
 // Repeat is [strings.Repeat] for a count that may be negative, as in a window that is too narrow.

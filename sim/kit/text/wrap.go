@@ -16,7 +16,7 @@ type breakRule uint8
 
 const (
 	// atUnicodeBreaks follows Unicode's line-breaking rules, and keeps the text's own spaces and newlines.
-	// A word that is longer than a line starts on the current line.
+	// A word that is longer than a line starts on the current line, unless it is Thai, which is best broken at a space.
 	atUnicodeBreaks breakRule = iota
 	// atSpaces keeps names such as dead-letter whole, and a number with its unit. Any run of white space counts as one
 	// space. A word that is longer than a line starts a new line, and is broken after a hyphen, slash or dot if it has one.
@@ -47,7 +47,7 @@ func (l Line) wrap(width int, rule breakRule) (lines []Line) {
 	for word := range words(l.String(), width, rule) {
 		visible := strings.TrimRight(word, " \n")
 		columns := Width(visible)
-		startsHere := rule == atUnicodeBreaks && columns > width && width-used >= minWidth
+		startsHere := rule == atUnicodeBreaks && columns > width && width-used >= minWidth && !startsWithThai(word)
 		if used > 0 && used+columns > width && !startsHere {
 			endLine()
 		}
@@ -72,7 +72,7 @@ func (l Line) wrap(width int, rule breakRule) (lines []Line) {
 }
 
 // words splits text wherever a line may end. Each word keeps the white space after it.
-// Neither rule finds the words of Thai, which has no spaces between them, so a Thai sentence is one long word.
+// Neither rule finds the words of Thai, which has no spaces between them, so a Thai phrase is one word.
 func words(text string, width int, rule breakRule) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for state := -1; text != ""; {
@@ -81,6 +81,9 @@ func words(text string, width int, rule breakRule) iter.Seq[string] {
 				word = wordWithUnit(text, width)
 			} else {
 				word, _, _, state = uniseg.FirstLineSegmentInString(text, state)
+			}
+			if suffix := thaiSuffix(text[len(word):]); suffix != "" && strings.HasSuffix(word, " ") {
+				word, state = word+suffix, -1
 			}
 			if !yield(word) {
 				return
@@ -116,7 +119,7 @@ func (l Line) Fold(width int) (lines []Line) {
 // nonEmptyPrefix returns as many characters as fit, but at least one, so that wrapping always ends.
 func nonEmptyPrefix(text string, width int) string {
 	_, _, first, _ := uniseg.FirstGraphemeClusterInString(text, -1)
-	return prefix(text, max(width, first))
+	return thaiBreak(text, prefix(text, max(width, first)))
 }
 
 // A spanReader reads a line by bytes, across the boundaries of its spans.

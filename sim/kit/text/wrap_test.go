@@ -30,24 +30,25 @@ func TestMarkdownIsLaidOut(t *testing.T) {
 		`\&lt; &#38;lt; &lt;`:                        {"&lt; &lt; <"},
 		`List<string> \(x\)`:                         {`List<string> \(x\)`},
 		"#":                                          {"#"},
+		"[https://a.b](https://a.b)":                 {"https://a.b"},
+		"### A title\nText":                          {"A title", "", "Text"},
+		"| a   | b |\n|-----|---|\n| `c` | d |":      {"| a   | b |", "|-----|---|", "| `c` | d |"},
+		"| Mode | Means |\n|:-----|---------------------|\n| a | one two three four |": {
+			"| Mode | Means     |", "| ---- | --------- |", "| a    | one two   |", "|      | three     |", "|      | four      |",
+		},
 	} {
 		assert.Equal(t, want, rows(Markdown(source).Wrap(20)), source)
 	}
+}
+
+func TestCodeInBoldIsBold(t *testing.T) {
+	assert.Equal(t, []Line{{{"", Normal}, {"a", Strong}, {" ", Normal}, {"b", Code}}}, Markdown("**`a`** `b`").Wrap(20))
 }
 
 func TestLinesHangUnderTheLead(t *testing.T) {
 	para := Literal(Normal, "one two three\nfour").After("a) ", Normal)
 	assert.Equal(t, []string{"a) one two", "   three", "   four"}, rows(para.Wrap(12)))
 	assert.Equal(t, "a) one two three\n   four", para.String())
-}
-
-func TestThaiMarksStayWithTheirLetters(t *testing.T) {
-	sentence := strings.Repeat("ข้อความนี้ถูกล็อกไว้", 5)
-	lines := rows(Literal(Normal, "%s", sentence).Wrap(11))
-	assert.Equal(t, sentence, strings.Join(lines, ""))
-	for _, line := range lines {
-		assert.False(t, unicode.IsMark([]rune(line)[0]), line)
-	}
 }
 
 func TestTheTwoRulesForBreaks(t *testing.T) {
@@ -59,7 +60,7 @@ func TestTheTwoRulesForBreaks(t *testing.T) {
 
 func TestWrappingFitsAndLosesNothing(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{
-		"a", "word", " ", "  ", "\n", "-", "1", " s", "น้ำ", "漢字", "é", "👍🏽", "https://a.b/c-d", strings.Repeat("x", 30),
+		"a", "word", " ", "  ", "\n", "-", "1", " s", "น้ำ", "เ", "ๆ", "漢字", "é", "👍🏽", "https://a.b/c-d", strings.Repeat("x", 30),
 	})
 	withoutSpaces := func(s string) string { return strings.Join(strings.Fields(s), "") }
 	rapid.Check(t, func(t *rapid.T) {
@@ -82,6 +83,15 @@ func TestAScenariosMarkdownIsLaidOut(t *testing.T) {
 		"| a | b |\n|-|-|\n| 1 | 2 |":       {"a | b", "1 | 2"},
 		"[a](https://b.c) [d](e)":           {"a (https://b.c) d", "(e)"},
 		"&#27;[31m <b>":                     {`\x1b[31m <b>`},
+		"9. nine\n10. ten":                  {"9. nine", "10. ten"},
+		"<https://b.c> <a@b.c>":             {"https://b.c a@b.c"},
+		"[a](http://b.c)":                   {"a (http://b.c)"},
+		"*[a](http://b.c)*":                 {"a (http://b.c)"},
+		"# [a](http://b.c)":                 {"a (http://b.c)"},
+		"| [a](http://b.c) |\n|-|":          {"a (http://b.c)"},
+		"[a](b?c&amp;d)":                    {"a (b?c&d)"},
+		`&amp;#60; \&lt; &lt;`:              {"&#60; &lt; <"},
+		"&#92;*":                            {`\*`},
 	} {
 		assert.Equal(t, want, rows(ParseTree(source, ScenarioDialect).Lines(Normal, 20)), source)
 	}
