@@ -62,6 +62,7 @@ func newRootCommand() *cobra.Command {
 		lab,
 		mode("stats", "Show mastery by topic, what is due and what to study next", "",
 			func(q *quiz.Quiz, _ context.Context) error { return q.Stats() }),
+		newLookupCommand(&f),
 		newExportCommand(&f), newValidateCommand(&f), newSchemaCommand(),
 	)
 	return root

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/queuelab/quiz/internal/glossary"
 	"example.com/queuelab/sim/kit/suggest"
 	"example.com/queuelab/sim/kit/yamlfile"
 )
@@ -22,8 +23,8 @@ func (b *Bank) Topics() []string {
 }
 
 // Select returns the questions that are on any of the topics and serve the exam, which is one of [Exams].
-// An entry of topics may name several, with commas. No topics means all topics, and no exam means both.
-// It is an error if none are left.
+// An entry of topics may name several, with commas. A name that is no topic of the bank may be a lesson's id or a word
+// of the glossary. No topics means all topics, and no exam means both. It is an error if none are left.
 func (b *Bank) Select(topics []string, exam string) ([]*Question, error) {
 	if exam != "" && !slices.Contains(Exams(), exam) {
 		return nil, fmt.Errorf("there is no exam %s; use %s", yamlfile.Quote(exam), strings.Join(Exams(), " or "))
@@ -53,14 +54,39 @@ func (b *Bank) topicKeys(entries []string) (map[string]bool, error) {
 			names = strings.Split(strings.Trim(entry, ", "), ",")
 		}
 		for _, name := range names {
+			topics := []string{name}
 			if !known[topicKey(name)] {
-				fix := suggest.Fix(name, b.Topics())
-				return nil, fmt.Errorf("there is no topic %s; %s (quiz stats lists them all)", yamlfile.Quote(name), fix)
+				meant, err := b.topicsMeant(name, known)
+				if err != nil {
+					return nil, err
+				}
+				topics = meant
 			}
-			wanted[topicKey(name)] = true
+			for _, topic := range topics {
+				wanted[topicKey(topic)] = true
+			}
 		}
 	}
 	return wanted, nil
+}
+
+// topicsMeant returns those of the bank's topics that a lesson's id or a word of the glossary stands for.
+func (b *Bank) topicsMeant(name string, known map[string]bool) ([]string, error) {
+	index, err := glossary.NewIndex()
+	if err != nil {
+		return nil, err
+	}
+	inBank := func(name string) []string {
+		return slices.DeleteFunc(slices.Clone(index.Topics(name)), func(topic string) bool { return !known[topic] })
+	}
+	if topics := inBank(name); len(topics) > 0 {
+		return topics, nil
+	}
+	fix := suggest.Fix(name, b.Topics())
+	if nearest := index.Nearest(name); suggest.Closest(name, b.Topics()) == "" && len(nearest) > 0 && len(inBank(nearest[0])) > 0 {
+		fix = "did you mean " + nearest[0] + "?"
+	}
+	return nil, fmt.Errorf("there is no topic %s; %s (quiz stats lists them all)", yamlfile.Quote(name), fix)
 }
 
 // topicKey lets "Service Bus" be typed as service-bus.

@@ -12,35 +12,35 @@ import (
 )
 
 // ThaiNotice goes with every text in Thai.
-const ThaiNotice = "คำแปลภาษาไทยนี้ เขียนโดยโมเดล AI จึงอาจมีข้อผิดพลาด (The Thai translation is model-written, and may have mistakes.)"
+const ThaiNotice = "คำแปลภาษาไทยนี้เขียนโดยโมเดล AI จึงอาจมีข้อผิดพลาด (The Thai translation is model-written, and may have mistakes.)"
 
-// Text is one paragraph of Markdown in both languages.
-type Text struct{ English, Thai string }
+// A phrase is a text in both languages. Names from code are in backticks.
+type phrase struct{ english, thai string }
 
 // An Entry explains one term.
 type Entry struct {
 	Term string
 	// Lesson is the id of the lesson that teaches the term fully.
 	Lesson string
-	// Topics are those of the questions about the term.
-	Topics     []string
-	Definition Text
-	// ServiceBus and StorageQueue give each service's limits and defaults. An entry has both or neither.
-	ServiceBus, StorageQueue Text
-	// Limits are those of a service that is neither of the two.
-	Limits Text
-	// See has the terms of related entries.
-	See []string
-	// Source is the path of a page of Microsoft Learn.
-	Source string
 
-	rules []string // of docs/azure
+	definition phrase
+	// An entry gives limits and defaults for both services or for neither. One about a single service has only limits.
+	serviceBus, storageQueue, limits phrase
 	// prose has the forms that the term takes in a sentence, and except the phrases in which such a form means something else.
 	prose, except []string
-	names         []string // further words that find the entry
+	// names and code are further words that find the entry. Those from code are shown.
+	names, code []string
+	topics      []string // of the questions about the term
+	see         []string // the terms of related entries
+	rules       []string // of docs/azure
+	source      string   // a path on Microsoft Learn
 }
 
-//go:embed entries
+func (e Entry) phrases() []phrase {
+	return []phrase{e.definition, e.serviceBus, e.storageQueue, e.limits}
+}
+
+//go:embed entries cheatsheet.yaml
 var files embed.FS
 
 // All returns the entries, in the order of the lessons.
@@ -79,27 +79,32 @@ func decodeFile[T any](name string, t yamlfile.Type[T]) (value T, err error) {
 	return value, decoder.Err()
 }
 
-func textType() yamlfile.Type[Text] {
-	return yamlfile.Table[Text]{What: "a text", Fields: []yamlfile.Field[Text]{
-		yamlfile.Key("en", "In English.", yamlfile.Text(), func(t *Text) *string { return &t.English }).Required(),
-		yamlfile.Key("th", "In Thai, with spaces between phrases.", yamlfile.Text(), func(t *Text) *string { return &t.Thai }),
-	}}.Type()
+func phraseFields() []yamlfile.Field[phrase] {
+	return []yamlfile.Field[phrase]{
+		yamlfile.Key("en", "In English.", yamlfile.Text(), func(p *phrase) *string { return &p.english }).Required(),
+		yamlfile.Key("th", "In Thai.", yamlfile.Text(), func(p *phrase) *string { return &p.thai }).Required(),
+	}
+}
+
+func phraseType() yamlfile.Type[phrase] {
+	return yamlfile.Table[phrase]{What: "a text", Fields: phraseFields()}.Type()
 }
 
 func entryType() yamlfile.Type[Entry] {
-	word, words, both := yamlfile.Text(), yamlfile.List(yamlfile.Text()), textType()
+	word, words, both := yamlfile.Text(), yamlfile.List(yamlfile.Text()), phraseType()
 	return yamlfile.Table[Entry]{What: "an entry", Fields: []yamlfile.Field[Entry]{
 		yamlfile.Key("term", "The heading.", word, func(e *Entry) *string { return &e.Term }).Required(),
-		yamlfile.Key("topics", "Topics of the questions.", words, func(e *Entry) *[]string { return &e.Topics }).Required(),
+		yamlfile.Key("topics", "Topics of the questions.", words, func(e *Entry) *[]string { return &e.topics }).Required(),
 		yamlfile.Key("prose", "The term's forms in a sentence.", words, func(e *Entry) *[]string { return &e.prose }),
 		yamlfile.Key("except", "Phrases in which a form is not the term.", words, func(e *Entry) *[]string { return &e.except }),
 		yamlfile.Key("names", "Further words that find the entry.", words, func(e *Entry) *[]string { return &e.names }),
-		yamlfile.Key("see", "Related terms.", words, func(e *Entry) *[]string { return &e.See }).Required(),
+		yamlfile.Key("code", "Names in the SDKs and in settings.", words, func(e *Entry) *[]string { return &e.code }),
+		yamlfile.Key("see", "Related terms.", words, func(e *Entry) *[]string { return &e.see }).Required(),
 		yamlfile.Key("rules", "Rules of docs/azure.", words, func(e *Entry) *[]string { return &e.rules }).Required(),
-		yamlfile.Key("source", "A path on Microsoft Learn.", word, func(e *Entry) *string { return &e.Source }).Required(),
-		yamlfile.Key("definition", "What the term means.", both, func(e *Entry) *Text { return &e.Definition }).Required(),
-		yamlfile.Key("serviceBus", "Limits and defaults in Service Bus.", both, func(e *Entry) *Text { return &e.ServiceBus }),
-		yamlfile.Key("storageQueue", "Those in Storage queues.", both, func(e *Entry) *Text { return &e.StorageQueue }),
-		yamlfile.Key("limits", "Those of another service.", both, func(e *Entry) *Text { return &e.Limits }),
+		yamlfile.Key("source", "A path on Microsoft Learn.", word, func(e *Entry) *string { return &e.source }).Required(),
+		yamlfile.Key("definition", "What the term means.", both, func(e *Entry) *phrase { return &e.definition }).Required(),
+		yamlfile.Key("serviceBus", "Limits and defaults in Service Bus.", both, func(e *Entry) *phrase { return &e.serviceBus }),
+		yamlfile.Key("storageQueue", "Those in Storage queues.", both, func(e *Entry) *phrase { return &e.storageQueue }),
+		yamlfile.Key("limits", "Those of an entry about one service.", both, func(e *Entry) *phrase { return &e.limits }),
 	}}.Type()
 }

@@ -1,27 +1,10 @@
 package glossary
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
-
-func all(t *testing.T) []Entry {
-	t.Helper()
-	entries, err := All()
-	require.NoError(t, err)
-	return entries
-}
-
-func entry(t *testing.T, term string) Entry {
-	t.Helper()
-	entries := all(t)
-	i := slices.IndexFunc(entries, func(e Entry) bool { return e.Term == term })
-	require.GreaterOrEqual(t, i, 0, "no entry is called %q", term)
-	return entries[i]
-}
 
 func TestFirstUseFindsATermInTheFormsOfASentence(t *testing.T) {
 	for _, c := range []struct{ term, prose, want string }{

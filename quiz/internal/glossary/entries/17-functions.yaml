@@ -9,23 +9,45 @@
     en: >-
       A service that runs a function of yours when something happens, such as the arrival of a message. It receives the
       messages for you, and can add instances when the backlog grows.
+    th: >-
+      service ที่รัน function ของเราเมื่อมีเหตุการณ์เกิดขึ้น เช่น มี message เข้ามา โดยจะรับ message ให้เอง และเพิ่ม
+      instance ได้เมื่อ backlog โตขึ้น
 
 - term: trigger
   topics: [functions]
   prose: [trigger]
-  names: [queue trigger, Service Bus trigger, Storage queue trigger, IsSessionsEnabled]
+  names: [queue trigger, Service Bus trigger, Storage queue trigger]
+  code: [ServiceBusTrigger, QueueTrigger, IsSessionsEnabled]
   see: [binding, host.json, poison queue]
-  rules: [FN-SB-1, FN-SB-3, FN-SB-4, FN-SB-5, FN-Q-7, FN-Q-8, FN-Q-9, FN-QSET-5]
+  rules: [FN-SB-1, FN-SB-3, FN-SB-4, FN-SB-5, FN-Q-7, FN-Q-8, FN-Q-9, FN-QSET-5, SB-CFG-2, FN-SB-9, FN-QSET-6]
   source: /azure/azure-functions/functions-triggers-bindings
   definition:
     en: >-
       What starts a function. Each function has exactly one trigger. A queue's trigger gives the message to the
       function, and removes it from the queue if the function succeeds.
+    th: >-
+      สิ่งที่ทำให้ function เริ่มทำงาน แต่ละ function มี trigger ได้ตัวเดียวและต้องมีเสมอ trigger ของ queue จะส่ง
+      message ให้ function แล้วเอาออกจาก queue เมื่อ function ทำสำเร็จ
+  serviceBus:
+    en: >-
+      `ServiceBusTrigger` uses peek-lock. It completes the message on success, and abandons it on an exception. The
+      broker dead-letters it, by default after 10 deliveries. For sessions, set `IsSessionsEnabled`.
+    th: >-
+      `ServiceBusTrigger` ใช้ peek-lock ถ้าสำเร็จจะ complete ถ้าเกิด exception จะ abandon แล้ว broker จะ dead-letter โดย
+      default เมื่อส่งครบ 10 ครั้ง ถ้าใช้ session ให้ตั้ง `IsSessionsEnabled`
+  storageQueue:
+    en: >-
+      `QueueTrigger` polls, and deletes the message on success. By default, it expects Base64, and moves a message to
+      `QUEUE-poison` after 5 failed tries.
+    th: >-
+      `QueueTrigger` ใช้การ poll และลบ message เมื่อสำเร็จ โดย default จะคาดว่า message เป็น Base64 และย้ายไป
+      `QUEUE-poison` เมื่อล้มเหลวครบ 5 ครั้ง
 
 - term: binding
   topics: [functions]
   prose: [binding]
-  names: [output binding, input binding, ServiceBusOutput, QueueOutput]
+  names: [output binding, input binding]
+  code: [ServiceBusOutput, QueueOutput]
   see: [trigger, Base64]
   rules: [FN-Q-18]
   source: /azure/azure-functions/functions-triggers-bindings
@@ -33,11 +55,14 @@
     en: >-
       A declaration that connects a function to another service, so that you write no client code. An output binding
       sends the function's result to a queue or a topic.
+    th: >-
+      การประกาศให้ function เชื่อมกับ service อื่น โดยไม่ต้องเขียนโค้ด client เอง output binding จะส่งผลลัพธ์ของ
+      function ไปที่ queue หรือ topic
 
 - term: host.json
   topics: [functions]
   prose: [host.json]
-  names: [batchSize, newBatchThreshold, maxPollingInterval]
+  code: [maxConcurrentCalls, batchSize, newBatchThreshold, maxPollingInterval]
   see: [trigger, poison queue, processor]
   rules: [FN-CFG-1, FN-QSET-1, FN-QSET-2, FN-QSET-3, FN-QSET-4, FN-QSET-5, FN-SBSET-1, FN-SB-5]
   source: /azure/azure-functions/functions-bindings-storage-queue
@@ -45,3 +70,20 @@
     en: >-
       The file with the settings for all the functions of one function app. Its limits count for each function on each
       instance.
+    th: ไฟล์ตั้งค่าของทุก function ใน function app เดียวกัน ขีดจำกัดในไฟล์นี้นับแยกต่อ function และต่อ instance
+  serviceBus:
+    en: >-
+      Defaults: `maxConcurrentCalls` 16 for each core, `maxConcurrentSessions` 8, `prefetchCount` 0,
+      `autoCompleteMessages` true, `maxAutoLockRenewalDuration` 5 minutes. The lock duration and the maximum delivery
+      count are settings of the queue, not of this file.
+    th: >-
+      ค่า default คือ `maxConcurrentCalls` 16 ต่อ core, `maxConcurrentSessions` 8, `prefetchCount` 0,
+      `autoCompleteMessages` true, `maxAutoLockRenewalDuration` 5 นาที ส่วน lock duration และ delivery count
+      สูงสุดต้องตั้งที่ queue ไม่ใช่ในไฟล์นี้
+  storageQueue:
+    en: >-
+      Defaults: `batchSize` 16 (32 at most), `newBatchThreshold` 8 for each core, `maxDequeueCount` 5,
+      `maxPollingInterval` 1 minute, `visibilityTimeout` 0. Here, that timeout is the delay after a failure.
+    th: >-
+      ค่า default คือ `batchSize` 16 (สูงสุด 32), `newBatchThreshold` 8 ต่อ core, `maxDequeueCount` 5,
+      `maxPollingInterval` 1 นาที, `visibilityTimeout` 0 ซึ่งในไฟล์นี้หมายถึง เวลาที่หน่วงหลังล้มเหลว
