@@ -41,14 +41,18 @@ type Lab struct {
 	// Judge runs the system on several seeds with the learner's changes, a map from paths of Settings to values.
 	// A path may be absent, and changes may be null. What the loader refuses comes back as [yamlfile.Diagnostics].
 	Judge func(ctx context.Context, changes *yamlfile.Node) (*Verdict, error)
+	// Check, if set, returns what Judge would refuse, without a run.
+	Check func(changes *yamlfile.Node) error
 }
 
 // A Setting is one thing that a lab lets the learner change.
 type Setting struct {
 	// Path is as in a scenario's set, and Value what the broken system has, as one line of YAML.
 	Path, Value string
-	// About says in one line of plain text what it is, and which values it takes.
+	// About says in one line of plain text what it is.
 	About string
+	// Takes gives its range, to follow "It takes": "a duration from 5s to 5m".
+	Takes string
 }
 
 // A Verdict is how one attempt at a lab went.

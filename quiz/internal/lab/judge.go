@@ -50,6 +50,14 @@ func (d *definition) judge(ctx context.Context, changes *yf.Node, seeds int) (*e
 	return verdict, nil
 }
 
+func (d *definition) check(changes *yf.Node) error {
+	set, err := d.set(changes)
+	if err == nil {
+		_, err = d.resolve(set)
+	}
+	return err
+}
+
 // resolve checks the system. A fault that lies in the lab's own file loses its line, since the learner has no such file.
 func (d *definition) resolve(set *yf.Node) (*model.Scenario, error) {
 	file, err := scenarios.Decode(d.system(set, 1))

@@ -37,6 +37,7 @@ type definition struct {
 type setting struct {
 	start *yf.Node
 	about string
+	takes string
 	// choices, if any, are the only values allowed: names that stand for YAML which the learner may not write freely.
 	choices []yf.Entry[*yf.Node]
 }
@@ -83,8 +84,10 @@ func read(name string, format yf.Type[definition]) (*definition, error) {
 		return nil, fmt.Errorf("%s must be named NUMBER-ID.yaml", name)
 	}
 	for _, s := range d.settings {
-		d.Settings = append(d.Settings, exercise.Setting{Path: s.Name, Value: s.Value.start.String(), About: s.Value.about})
+		d.Settings = append(d.Settings,
+			exercise.Setting{Path: s.Name, Value: s.Value.start.String(), About: s.Value.about, Takes: s.Value.takes})
 	}
+	d.Check = d.check
 	d.Judge = func(ctx context.Context, changes *yf.Node) (*exercise.Verdict, error) {
 		return d.judge(ctx, changes, judgedSeeds)
 	}
@@ -96,7 +99,8 @@ func definitionType() yf.Type[definition] {
 	settingType := yf.Table[setting]{What: "a setting", Fields: []yf.Field[setting]{
 		yf.Key("start", "Its value in the broken system. Without this, null.",
 			raw, func(s *setting) **yf.Node { return &s.start }).Default("null"),
-		yf.Key("about", "What it is, and which values it takes.", text, func(s *setting) *string { return &s.about }).Required(),
+		yf.Key("about", "What it is.", text, func(s *setting) *string { return &s.about }).Required(),
+		yf.Key("takes", "Its range, in words.", text, func(s *setting) *string { return &s.takes }).Required(),
 		yf.Key("choices", "The names that it takes, and the YAML of each.",
 			yf.Named(raw), func(s *setting) *[]yf.Entry[*yf.Node] { return &s.choices }),
 	}}.Type()

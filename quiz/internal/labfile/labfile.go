@@ -141,15 +141,17 @@ func (f *File) Values() ([]Value, error) {
 	return values, err
 }
 
-// Set gives a setting a value, written as YAML; "" puts back the lab's own. Whether the scenario
-// allows the value shows when it is run. If the file cannot be written, the value still counts: see [File.SaveError].
+// Set gives a setting a value, written as YAML; "" puts back the lab's own. A value that the setting does not take
+// changes nothing. If the file cannot be written, the value still counts: see [File.SaveError].
 func (f *File) Set(setting exercise.Setting, value string) error {
-	entry := setting.Path + ": " + cmp.Or(strings.TrimSpace(value), setting.Value)
+	value = cmp.Or(strings.TrimSpace(value), setting.Value)
+	entry := setting.Path + ": " + value
 	typed, err := yamlfile.Parse("the value", []byte(entry))
-	if faults, placed := errors.AsType[yamlfile.Diagnostics](err); placed {
-		return errors.New(faults[0].Message)
-	} else if err != nil {
-		return err
+	if err == nil {
+		err = f.check(setting.Path, typed)
+	}
+	if err != nil {
+		return rejection(setting, value, err)
 	}
 	old, err := f.load()
 	if err != nil {
@@ -161,6 +163,34 @@ func (f *File) Set(setting exercise.Setting, value string) error {
 	}
 	f.unsaved, f.saveError = content, atomicfile.WritePrivate(f.path, []byte(content))
 	return nil
+}
+
+// check takes a value that is right with the other settings as they were at the start, or as they are now. So neither
+// a mistake in another line nor a setting that is still to be changed keeps the learner from a right value.
+func (f *File) check(path string, typed *yamlfile.Node) error {
+	if f.lab.Check == nil {
+		return nil
+	}
+	err := f.lab.Check(typed)
+	if err == nil {
+		return nil
+	}
+	if now, unreadable := f.Changes(); unreadable == nil && f.lab.Check(now.With(path, typed.Get(path))) == nil {
+		return nil
+	}
+	return err
+}
+
+// rejection gives the setting's range. It leaves out a range that the loader gives, which may be that of another host.
+func rejection(setting exercise.Setting, value string, err error) error {
+	why := err.Error()
+	if faults, placed := errors.AsType[yamlfile.Diagnostics](err); placed {
+		why = faults[0].Message
+	}
+	if strings.Contains(why, "out of range") {
+		why = value + " is out of range"
+	}
+	return fmt.Errorf("%s is not changed: %s.\nIt takes %s", setting.Path, why, setting.Takes)
 }
 
 // replaceEntry returns a file's text with the lines of one key replaced by an entry, or with the entry added.

@@ -150,7 +150,7 @@ func (c labConsole) set(line string) {
 	}
 	file := c.lab.File
 	if err := file.Set(c.lab.Settings[i], match[3]); err != nil {
-		c.Print(view.Failure(err)...)
+		c.Print(view.LabRejected(err))
 		return
 	}
 	if err := file.SaveError(); err != nil {

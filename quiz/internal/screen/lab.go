@@ -113,10 +113,11 @@ func (l *labPage) change(setting int) {
 		b.add(text.Literal(text.Strong, "%s", value.Path), text.Literal(text.Normal, "%s", value.About), text.Para{})
 		b.rows = append(b.rows, text.NewLine(text.Accent, "> ").Join(input.Line()).Fold(b.width)...)
 		const help = "Type a new value, or edit this one with ← and →. An empty one puts back %s."
-		b.add(text.Para{}, text.Literal(text.Faint, help, value.Value))
+		b.add(text.Para{}, text.Literal(text.Faint, help, value.Value), text.Para{})
 		if setError != nil {
-			b.add(text.Para{})
-			b.add(view.Failure(setError)...)
+			b.add(view.LabRejected(setError))
+		} else {
+			b.add(text.Literal(text.Faint, "It takes %s.", value.Takes))
 		}
 	})
 	p.onOtherKey = input.Press

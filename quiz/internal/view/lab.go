@@ -120,6 +120,9 @@ func LabError(err error) []text.Para {
 	return append(Failure(err), gap, text.Literal(text.Normal, advice))
 }
 
+// LabRejected says why a setting was not changed.
+func LabRejected(err error) text.Para { return text.Literal(text.Bad, "%v.", err) }
+
 // LabUnsaved warns that settings are not on disk.
 func LabUnsaved(err error) string {
 	return fmt.Sprintf("Your settings count for now, but are not saved: %v.", err)

@@ -8,10 +8,22 @@ symptom: |
   which happens every few minutes; it is back in 10 s. An order takes about 2 s.
 goal: Despite the restarts, all 1,500 orders complete, each within a minute.
 settings:
-  consumers.worker.mode: {start: receive-and-delete, about: "How the worker receives: receive-and-delete or peek-lock."}
-  consumers.worker.prefetchCount: {start: 20, about: Messages fetched ahead into the worker's memory. 0 is off.}
-  queues.orders.lockDuration: {start: 5m, about: "How long a lock lasts, from 5s to 5m."}
-  queues.orders.maxDeliveryCount: {start: 10, about: Deliveries before a message is dead-lettered.}
+  consumers.worker.mode:
+    start: receive-and-delete
+    takes: peek-lock or receive-and-delete
+    about: "How the worker receives: receive-and-delete or peek-lock."
+  consumers.worker.prefetchCount:
+    start: 20
+    takes: a whole number from 0 to 100000
+    about: Messages fetched ahead into the worker's memory. 0 is off.
+  queues.orders.lockDuration:
+    start: 5m
+    takes: a duration from 5s to 5m
+    about: How long a lock lasts, from 5s to 5m.
+  queues.orders.maxDeliveryCount:
+    start: 10
+    takes: a whole number from 1
+    about: Deliveries before a message is dead-lettered.
 hints:
   - Run it and read the story of a lost order. Where was the only copy when the worker crashed?
   - Receive-and-delete removes a message when it is delivered. In peek-lock the broker keeps it until it is completed.

@@ -8,10 +8,22 @@ symptom: |
   idle nearly all the time.
 goal: Every email of the night goes out within 5 s, and the queue costs under $1 a month.
 settings:
-  consumers.mailer.instances: {start: 2, about: "Instances of the function app, which are always on."}
-  consumers.mailer.batchSize: {start: 16, about: "host.json: messages asked for in each Get, from 1 to 32."}
-  consumers.mailer.visibilityTimeout: {start: 30s, about: "host.json: the delay before a failed message is tried again."}
-  consumers.mailer.maxPollingInterval: {start: 1m, about: "host.json: the longest sleep between Gets, from 100ms."}
+  consumers.mailer.instances:
+    start: 2
+    takes: a whole number from 1
+    about: Instances of the function app, which are always on.
+  consumers.mailer.batchSize:
+    start: 16
+    takes: a whole number from 1 to 32
+    about: "host.json: messages asked for in each Get, from 1 to 32."
+  consumers.mailer.visibilityTimeout:
+    start: 30s
+    takes: a duration from 0s to 7d
+    about: "host.json: the delay before a failed message is tried again."
+  consumers.mailer.maxPollingInterval:
+    start: 1m
+    takes: a duration from 100ms
+    about: "host.json: the longest sleep between Gets, from 100ms."
 hints:
   - Run it and read the slowest email's story. What was the host doing while the message waited?
   - A Storage queue cannot tell its reader that a message has arrived. The host polls, and sleeps about twice as long after each empty Get.

@@ -8,10 +8,22 @@ symptom: |
   entry, and there are none. In the portal the messages look fine.
 goal: All 200 pages are sent and indexed.
 settings:
-  producers.scanner.encoding: {start: none, about: "How the scanner encodes a message: none or base64."}
-  consumers.indexer.messageEncoding: {start: base64, about: "host.json: the encoding that the host expects, none or base64."}
-  consumers.indexer.maxDequeueCount: {start: 5, about: "host.json: tries before a message goes to the poison queue."}
-  consumers.indexer.visibilityTimeout: {start: 0s, about: "host.json: the delay before a failed message is tried again."}
+  producers.scanner.encoding:
+    start: none
+    takes: none or base64
+    about: "How the scanner encodes a message: none or base64."
+  consumers.indexer.messageEncoding:
+    start: base64
+    takes: none or base64
+    about: "host.json: the encoding that the host expects, none or base64."
+  consumers.indexer.maxDequeueCount:
+    start: 5
+    takes: a whole number from 1
+    about: "host.json: tries before a message goes to the poison queue."
+  consumers.indexer.visibilityTimeout:
+    start: 0s
+    takes: a duration from 0s to 7d
+    about: "host.json: the delay before a failed message is tried again."
 hints:
   - The function never starts, so the host rejects each message before calling it. Run it and read a story.
   - The two ends must agree on an encoding. There are two ways to agree; check what each does to the largest pages.

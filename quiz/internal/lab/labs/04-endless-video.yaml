@@ -8,10 +8,22 @@ symptom: |
   `MessageLockLost`.
 goal: All 24 videos are completed, and none is encoded twice.
 settings:
-  queues.videos.lockDuration: {start: 1m, about: "How long a lock lasts, from 5s to 5m."}
-  queues.videos.maxDeliveryCount: {start: 10, about: Deliveries before a message is dead-lettered.}
-  consumers.encoder.functionTimeout: {start: 30m, about: "host.json: a longer run restarts the worker, and every run in it fails."}
-  consumers.encoder.maxAutoLockRenewalDuration: {start: 5m, about: "host.json: how long the host keeps renewing a lock."}
+  queues.videos.lockDuration:
+    start: 1m
+    takes: a duration from 5s to 5m
+    about: How long a lock lasts, from 5s to 5m.
+  queues.videos.maxDeliveryCount:
+    start: 10
+    takes: a whole number from 1
+    about: Deliveries before a message is dead-lettered.
+  consumers.encoder.functionTimeout:
+    start: 30m
+    takes: a duration above 0s, or never
+    about: "host.json: a longer run restarts the worker, and every run in it fails."
+  consumers.encoder.maxAutoLockRenewalDuration:
+    start: 5m
+    takes: a duration from 0s, or never
+    about: "host.json: how long the host keeps renewing a lock."
 hints:
   - Run it and read a story. How long after a talk is delivered does it come again?
   - No single lock can last 14 minutes. It has to be renewed for as long as the work goes on.

@@ -8,11 +8,26 @@ symptom: |
   and holds one of the mail server's 8 connections.
 goal: All 3,000 receipts are sent, each within 7 minutes, by at most 8 handlers.
 settings:
-  consumers.mailer.instances: {start: 2, about: Processes that read the queue.}
-  consumers.mailer.concurrency: {start: 1, about: Handlers in each process.}
-  producers.shop.timeToLive: {start: 2m, about: The time to live that the shop gives each message.}
-  queues.receipts.defaultMessageTimeToLive: {start: 3m, about: "The queue's time to live, such as 10m, 1d or never."}
-  queues.receipts.deadLetteringOnMessageExpiration: {start: false, about: Whether an expired message is dead-lettered.}
+  consumers.mailer.instances:
+    start: 2
+    takes: a whole number from 1
+    about: Processes that read the queue.
+  consumers.mailer.concurrency:
+    start: 1
+    takes: a whole number from 1
+    about: Handlers in each process.
+  producers.shop.timeToLive:
+    start: 2m
+    takes: a duration above 0s, or never
+    about: The time to live that the shop gives each message.
+  queues.receipts.defaultMessageTimeToLive:
+    start: 3m
+    takes: a duration from 1s, or never
+    about: The queue's time to live, such as 10m, 1d or never.
+  queues.receipts.deadLetteringOnMessageExpiration:
+    start: false
+    takes: true or false
+    about: Whether an expired message is dead-lettered.
 hints:
   - Run it and read a story. What removes a message from a queue without any receiver or error?
   - Eight handlers send about 8 receipts a second. How long does the last of 3,000 wait?

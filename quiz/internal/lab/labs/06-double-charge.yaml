@@ -8,11 +8,26 @@ symptom: |
   The tills log a timeout for just those payments, and then success. Billing itself sometimes fails, and a later try works.
 goal: Each of the 1,000 payments is charged exactly once, and no till reports a failed send.
 settings:
-  producers.till.clientRetryOptions.maxRetries: {start: 5, about: How often the till's library repeats a failed send.}
-  queues.payments.lockDuration: {start: 30s, about: "How long a lock lasts, from 5s to 5m."}
-  queues.payments.maxDeliveryCount: {start: 10, about: Deliveries before a message is dead-lettered.}
-  queues.payments.duplicateDetectionHistoryTimeWindow: {start: 30s, about: "How long the queue remembers an id, from 20s to 7d."}
-  consumers.billing.mode: {start: peek-lock, about: "How billing receives: peek-lock or receive-and-delete."}
+  producers.till.clientRetryOptions.maxRetries:
+    start: 5
+    takes: a whole number from 0 to 100
+    about: How often the till's library repeats a failed send.
+  queues.payments.lockDuration:
+    start: 30s
+    takes: a duration from 5s to 5m
+    about: How long a lock lasts, from 5s to 5m.
+  queues.payments.maxDeliveryCount:
+    start: 10
+    takes: a whole number from 1
+    about: Deliveries before a message is dead-lettered.
+  queues.payments.duplicateDetectionHistoryTimeWindow:
+    start: 30s
+    takes: a duration from 20s to 7d
+    about: How long the queue remembers an id, from 20s to 7d.
+  consumers.billing.mode:
+    start: peek-lock
+    takes: peek-lock or receive-and-delete
+    about: "How billing receives: peek-lock or receive-and-delete."
 hints:
   - A redelivery keeps its sequence number, so these are two messages. Run it and read a story, to see who made the second.
   - The first send worked, but its answer was lost. The till waits for its `TryTimeout`, a minute, and then sends again.

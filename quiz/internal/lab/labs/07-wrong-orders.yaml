@@ -10,9 +10,11 @@ goal: The desk gets its 80 orders, once each, and no others.
 settings:
   topics.orders.subscriptions.fraud.rules.large.sql:
     start: region IN ('EU', 'UK') AND amount >= 500
+    takes: a SQL filter, such as amount > 100
     about: The SQL filter of the rule that was added.
   topics.orders.subscriptions.fraud.rules.$Default:
     start: {sql: 1=1}
+    takes: a SQL filter, or null
     about: The rule that the subscription was created with. null deletes it.
 hints:
   - A subscription gets a message if any one of its rules matches.

@@ -8,11 +8,26 @@ symptom: |
   minute goes well, then nearly every complete fails with `MessageLockLost`, and rows are imported many times over.
 goal: All 1,500 rows are completed within 9 minutes, none twice, by at most 2 handlers.
 settings:
-  consumers.importer.concurrency: {start: 2, about: Handlers in the worker.}
-  consumers.importer.prefetchCount: {start: 1000, about: Messages fetched ahead into the worker's memory. 0 is off.}
-  consumers.importer.maxAutoLockRenewalDuration: {start: 5m, about: How long the worker keeps renewing a lock.}
-  queues.rows.lockDuration: {start: 1m, about: "How long a lock lasts, from 5s to 5m."}
-  queues.rows.maxDeliveryCount: {start: 10, about: Deliveries before a message is dead-lettered.}
+  consumers.importer.concurrency:
+    start: 2
+    takes: a whole number from 1
+    about: Handlers in the worker.
+  consumers.importer.prefetchCount:
+    start: 1000
+    takes: a whole number from 0 to 100000
+    about: Messages fetched ahead into the worker's memory. 0 is off.
+  consumers.importer.maxAutoLockRenewalDuration:
+    start: 5m
+    takes: a duration from 0s, or never
+    about: How long the worker keeps renewing a lock.
+  queues.rows.lockDuration:
+    start: 1m
+    takes: a duration from 5s to 5m
+    about: How long a lock lasts, from 5s to 5m.
+  queues.rows.maxDeliveryCount:
+    start: 10
+    takes: a whole number from 1
+    about: Deliveries before a message is dead-lettered.
 hints:
   - A handler takes much less than a minute. Run it and read a story, to see when the lock starts.
   - A message is locked when it enters the buffer, and nothing renews it there. How long does the 1,000th wait?

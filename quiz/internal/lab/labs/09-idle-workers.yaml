@@ -8,11 +8,25 @@ symptom: |
   a few scans, does nothing for a minute, and handles a few more. There are no errors, and the CPU is idle.
 goal: All 1,000 scans are completed, in order for each parcel, 99% within 10 s, by at most 16 handlers.
 settings:
-  consumers.tracker.maxConcurrentSessions: {start: 8, about: "host.json: sessions held at once."}
-  consumers.tracker.maxConcurrentCallsPerSession: {start: 1, about: "host.json: handlers in each session."}
-  consumers.tracker.prefetchCount: {start: 0, about: "host.json: messages fetched ahead for each session. 0 is off."}
-  consumers.tracker.sessionIdleTimeout: {about: "host.json: the wait for a session's next message, such as 30s. null leaves it unset."}
-  queues.scans.lockDuration: {start: 1m, about: "How long a session's lock lasts, from 5s to 5m."}
+  consumers.tracker.maxConcurrentSessions:
+    start: 8
+    takes: a whole number from 1
+    about: "host.json: sessions held at once."
+  consumers.tracker.maxConcurrentCallsPerSession:
+    start: 1
+    takes: a whole number from 1
+    about: "host.json: handlers in each session."
+  consumers.tracker.prefetchCount:
+    start: 0
+    takes: a whole number from 0 to 100000
+    about: "host.json: messages fetched ahead for each session. 0 is off."
+  consumers.tracker.sessionIdleTimeout:
+    takes: a duration from 1ms, or null
+    about: "host.json: the wait for a session's next message, such as 30s. null leaves it unset."
+  queues.scans.lockDuration:
+    start: 1m
+    takes: a duration from 5s to 5m
+    about: How long a session's lock lasts, from 5s to 5m.
 hints:
   - Run it and read the slowest scan's story. The function holds 8 sessions at once. What were those 8 slots doing?
   - A slot keeps an empty session, in case another message comes. By default it waits for `TryTimeout`, a minute.

@@ -8,11 +8,25 @@ symptom: |
   A worker is also killed sometimes, and is back in 10 s. For that reason nobody wants to raise the timeout.
 goal: All 120 reports are done within 12 minutes, none twice, by at most 4 handlers.
 settings:
-  consumers.builder.instances: {start: 4, about: "Workers, each with one handler."}
-  consumers.builder.batchSize: {start: 16, about: "Messages taken by one Get, from 1 to 32. The worker does them in turn."}
-  consumers.builder.visibilityTimeout: {start: 30s, about: "How long a Get or an Update hides a message, from 1s to 7d."}
-  consumers.builder.renewEvery: {about: "How often the worker calls Update on the current message, such as 2m. null is never."}
-  consumers.builder.maxDequeueCount: {start: 5, about: Tries before the worker moves a message to reports-poison.}
+  consumers.builder.instances:
+    start: 4
+    takes: a whole number from 1
+    about: Workers, each with one handler.
+  consumers.builder.batchSize:
+    start: 16
+    takes: a whole number from 1 to 32
+    about: Messages taken by one Get, from 1 to 32. The worker does them in turn.
+  consumers.builder.visibilityTimeout:
+    start: 30s
+    takes: a duration from 1s to 7d
+    about: How long a Get or an Update hides a message, from 1s to 7d.
+  consumers.builder.renewEvery:
+    takes: a duration from 1ms, or null
+    about: How often the worker calls Update on the current message, such as 2m. null is never.
+  consumers.builder.maxDequeueCount:
+    start: 5
+    takes: a whole number from 1
+    about: Tries before the worker moves a message to reports-poison.
 hints:
   - Run it and read the stories. The visibility timeout expires too early for two different reasons.
   - The timeout starts at the Get for the whole batch, even for messages that wait their turn.

@@ -8,11 +8,25 @@ symptom: |
   database deadlock and throws, and a later try works.
 goal: All 2,000 entries are posted, in order for each account, 99% within 10 s, by at most 16 handlers.
 settings:
-  queues.entries.requiresSession: {start: false, about: "Whether the queue has sessions: true or false."}
-  queues.entries.maxDeliveryCount: {start: 10, about: Deliveries before a message is dead-lettered.}
-  consumers.ledger.concurrency: {start: 16, about: "Handlers; with sessions, the sessions held at once."}
-  consumers.ledger.prefetchCount: {start: 10, about: "Messages fetched ahead; with sessions, for each one. 0 is off."}
-  consumers.ledger.sessionIdleTimeout: {about: "With sessions: the wait for a session's next message, such as 30s. null leaves it unset."}
+  queues.entries.requiresSession:
+    start: false
+    takes: true or false
+    about: "Whether the queue has sessions: true or false."
+  queues.entries.maxDeliveryCount:
+    start: 10
+    takes: a whole number from 1
+    about: Deliveries before a message is dead-lettered.
+  consumers.ledger.concurrency:
+    start: 16
+    takes: a whole number from 1
+    about: Handlers; with sessions, the sessions held at once.
+  consumers.ledger.prefetchCount:
+    start: 10
+    takes: a whole number from 0 to 100000
+    about: Messages fetched ahead; with sessions, for each one. 0 is off.
+  consumers.ledger.sessionIdleTimeout:
+    takes: a duration from 1ms, or null
+    about: "With sessions: the wait for a session's next message, such as 30s. null leaves it unset."
 hints:
   - A queue delivers messages in order, but handlers finish in any order. One handler would be far too slow.
   - A `SessionId` does nothing until the queue requires sessions. Then 40 busy accounts share 16 slots, each for one session.

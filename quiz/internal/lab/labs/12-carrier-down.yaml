@@ -13,6 +13,7 @@ goal: >-
 settings:
   consumers.booking.handle.0:
     start: throw
+    takes: throw, sleep, dead-letter, resend or resend-new-id
     about: >-
       What the code does when the carrier is down: throw; sleep (for 50 s, then throw); dead-letter; resend (schedule a
       copy for a minute later, and complete); or resend-new-id (the same, with a new MessageId).
@@ -22,10 +23,22 @@ settings:
       dead-letter: {when: *air, during: *outage, then: dead-letter}
       resend: {when: *air, during: *outage, send: {to: orders, copy: true, delay: 1m}}
       resend-new-id: {when: *air, during: *outage, send: {to: orders, copy: true, delay: 1m, messageId: {sql: sys.MessageId + '-r'}}}
-  consumers.booking.maxConcurrentCalls: {start: 8, about: "host.json: handlers."}
-  consumers.booking.clientRetryOptions.delay: {start: 800ms, about: "host.json: the base pause between the library's retries."}
-  queues.orders.maxDeliveryCount: {start: 10, about: Deliveries before a message is dead-lettered.}
-  queues.orders.requiresDuplicateDetection: {start: true, about: Whether the queue drops a MessageId that it saw in the last 10 minutes.}
+  consumers.booking.maxConcurrentCalls:
+    start: 8
+    takes: a whole number from 1
+    about: "host.json: handlers."
+  consumers.booking.clientRetryOptions.delay:
+    start: 800ms
+    takes: a duration from 1ms to 5m
+    about: "host.json: the base pause between the library's retries."
+  queues.orders.maxDeliveryCount:
+    start: 10
+    takes: a whole number from 1
+    about: Deliveries before a message is dead-lettered.
+  queues.orders.requiresDuplicateDetection:
+    start: true
+    takes: true or false
+    about: Whether the queue drops a MessageId that it saw in the last 10 minutes.
 hints:
   - Run it and read a story. How long does an abandoned message wait before its next delivery?
   - No setting delays an abandoned message, and `clientRetryOptions` covers only calls to the broker. The code has to make the pause.
