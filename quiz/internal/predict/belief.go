@@ -4,8 +4,8 @@ import "time"
 
 // A belief is a misconception, which gives a wrong option.
 type belief struct {
-	// wouldBe completes "That is what you would get if", and truth says what Azure does instead.
-	wouldBe, truth string
+	// assumption completes "This answer wrongly assumes that", and truth says what Azure does instead.
+	assumption, truth string
 	prediction
 }
 

@@ -9,12 +9,12 @@ import (
 
 // countsRetries is the belief that a limit on deliveries leaves out the first. The change raises the limit by one.
 func countsRetries(change string) belief {
-	return belief{"the limit counted retries after the first delivery", "It counts every delivery.", rerun(change)}
+	return belief{"the limit counts only the retries after the first delivery", "It counts every delivery.", rerun(change)}
 }
 
 // throwsAtFirst says that a handler fails a number of times.
 func throwsAtFirst(failures int) string {
-	return "throws on its first " + either(failures == 1, "run", f("%d runs", failures)) + ", and would succeed after that"
+	return "throws an exception on its first " + either(failures == 1, "call", f("%d calls", failures)) + ", and succeeds after that"
 }
 
 // deliveryCount asks whether a message that fails a few times is dead-lettered (SB-DC-5, SB-PROC-3).
@@ -34,16 +34,17 @@ producers: {$item: {to: $items, count: 1}}
 consumers: {worker: {from: $items, work: 1s, handle: [{when: sys.DeliveryCount <= %d, then: fail}]}}`, limit, failures),
 		message: "$item-1",
 		answer:  fate,
-		why: f("Each exception abandons the message, and it is delivered at most %d times. ", limit) +
-			either(failures < limit, f("Delivery %d is within that, and succeeds.", failures+1), "All of those fail."),
+		why: f("After each exception, the processor abandons the message. It is delivered at most %d times. ", limit) +
+			either(failures < limit, f("Delivery %d is within that limit, and succeeds.", failures+1),
+				"All of those deliveries fail."),
 		beliefs: []belief{
 			countsRetries(maxDeliveries(limit + 1)),
-			{"the delivery that reached the limit went straight to the dead-letter queue", "The handler gets that one too.",
+			{"the last allowed delivery goes directly to the dead-letter queue", "The handler gets that delivery too.",
 				rerun(maxDeliveries(limit - 1))},
-			{"an exception dead-lettered the message", "The processor abandons it, and it is delivered again.",
+			{"an exception dead-letters the message", "The processor abandons it, and it is delivered again.",
 				rerun(maxDeliveries(1))},
-			{"only expired locks counted towards the limit", "Abandoning counts too.", rerun(maxDeliveries(100))},
-			{"a received message had already left the queue", "That is receive-and-delete.",
+			{"only expired locks count towards the limit", "Abandoning counts too.", rerun(maxDeliveries(100))},
+			{"receiving a message removes it from the queue", "That happens only in receive-and-delete mode.",
 				rerun(worker("mode", "receive-and-delete"))},
 		},
 	}
@@ -58,8 +59,8 @@ func outage(random *rand.Rand) situation {
 	return situation{
 		facts: []string{
 			f("%d $items reach a Service Bus queue, one every %d s from 0 s. `MaxDeliveryCount` is %d.", count, every, limit),
-			f("A processor with default settings receives them in peek-lock mode. Every run of the handler takes %d s.", work),
-			f("A database is down from the start until %d s. A run that starts before then ends by throwing; any other succeeds.",
+			f("A processor with default settings receives them in peek-lock mode. Each call of the handler takes %d s.", work),
+			f("A database is unavailable until %d s. A call that starts before then ends with an exception. A later call succeeds.",
 				ends),
 		},
 		question: "How many are dead-lettered?",
@@ -69,16 +70,17 @@ producers: {$item: {to: $items, every: %ds, count: %d}}
 consumers: {worker: {from: $items, work: %ds, handle: [{during: [0, %ds], then: fail}]}}`, limit, every, count, work, ends),
 		message: "$item-1",
 		answer:  func(r *run) string { return outOf(r.count(model.DeadLettered), count) },
-		why: f("An abandoned message comes straight back, so its last try starts %d × %d = %d s after it arrives. "+
-			"Those that arrive before %d − %d = %d s use up every try.", limit-1, work, lastTry, ends, lastTry, ends-lastTry),
+		why: f("An abandoned message is delivered again immediately, so its last delivery starts %d × %d = %d s after it arrives. "+
+			"Those that arrive before %d − %d = %d s fail on every delivery.", limit-1, work, lastTry, ends, lastTry, ends-lastTry),
 		beliefs: []belief{
-			{"abandoning backed off until the trouble was over", "There is no back-off at all.",
+			{"the broker waits before it delivers an abandoned message", "It does not wait at all.",
 				rerun(worker("handle.0.then", "defer"), worker("handle.0.fetchAfter", "1m"))},
-			{"one exception dead-lettered a message", "It is tried until its deliveries are used up.", rerun(maxDeliveries(1))},
-			{f("a failed message came back only when its %.0f s lock ran out", model.DefaultLockDuration.Seconds()),
-				"The processor abandons it at once.", rerun(worker("handle.0.then", "ignore"), worker("autoCompleteMessages", false))},
+			{"one exception dead-letters a message", "It is delivered up to `MaxDeliveryCount` times.", rerun(maxDeliveries(1))},
+			{f("a failed message is available only after its %.0f s lock expires", model.DefaultLockDuration.Seconds()),
+				"The processor abandons it immediately.", rerun(worker("handle.0.then", "ignore"), worker("autoCompleteMessages",
+					false))},
 			countsRetries(maxDeliveries(limit + 1)),
-			{"the delivery count belonged to the queue", "Each message has its own.", fixed(outOf(count, count))},
+			{"the queue has one delivery count for all messages", "Each message has its own.", fixed(outOf(count, count))},
 		},
 	}
 }
@@ -97,6 +99,7 @@ func poisonQueue(random *rand.Rand) situation {
 			f("The handler takes a second. It %s.", throwsAtFirst(failures)),
 		},
 		question: "What happens?",
+		lesson:   either(functions, "functions", "visibility"),
 		scenario: f(`
 queues: {$items: {service: storage}}
 producers: {$item: {to: $items, count: 1, encoding: base64}}
@@ -104,30 +107,31 @@ consumers: {worker: {from: $items, work: 1s, %s, handle: [{when: sys.DeliveryCou
 			either(functions, f("host: functions, maxDequeueCount: %d", limit), "pollInterval: 7s"), failures),
 		message: "$item-1",
 		answer: func(r *run) string {
-			end := either(r.count(model.DeadLettered) > 0, "moved to `$items-poison`", "deleted as done")
+			end := either(r.count(model.DeadLettered) > 0, "moved to `$items-poison`", "deleted after it succeeds")
 			return runsThen(r.count(model.Runs), end)
 		},
 	}
 	believedLimit := either(functions, limit, model.DefaultMaxDeliveryCount)
-	deadLettered := belief{"a Storage queue had a dead-letter queue, as Service Bus has", "It has none.",
+	deadLettered := belief{"a Storage queue has a dead-letter queue, like Service Bus", "It has none.",
 		fixed(runsThen(believedLimit, "moved to the dead-letter queue")).onlyIf(failures >= believedLimit)}
-	removed := belief{"receiving a message removed it", "It is only hidden until someone deletes it.", fixed(runsThen(1, "lost"))}
+	removed := belief{"receiving a message removes it", "Receiving only hides it.", fixed(runsThen(1, "lost"))}
 	if !functions {
-		s.why = f("The service never gives up on a message: it reappears after each timeout until run %d deletes it.", failures+1)
+		s.why = f("The service has no limit on deliveries. The message is visible after each timeout, "+
+			"until call %d succeeds.", failures+1)
 		s.beliefs = []belief{
-			{f("the service moved a message after %s tries", inWords[model.FunctionsMaxDequeueCount]),
-				"That is the work of the Functions host, and there is none here.", rerun(maxDequeues(model.FunctionsMaxDequeueCount))},
+			{f("the service moves a message after %s attempts", inWords[model.FunctionsMaxDequeueCount]),
+				"Only the Functions host does that, and it is not used here.", rerun(maxDequeues(model.FunctionsMaxDequeueCount))},
 			deadLettered, removed,
 		}
 		return s
 	}
-	s.why = f("The Functions host allows %d runs, the first included. ", limit) + either(failures < limit,
-		f("Run %d is within that, and succeeds.", failures+1), "When the last fails, it moves the message to the poison queue.")
+	s.why = f("The Functions host allows %d attempts, including the first. ", limit) + either(failures < limit,
+		f("Attempt %d is within that limit, and succeeds.", failures+1), "After the last, it moves the message to the poison queue.")
 	s.beliefs = []belief{
 		countsRetries(maxDequeues(limit + 1)),
 		deadLettered,
-		{"the try that reached the limit were not run", "The function gets that one too.", rerun(maxDequeues(limit - 1))},
-		{"one exception made a message poison", "The host tries it again.", rerun(maxDequeues(1))},
+		{"the last allowed attempt does not happen", "The function gets that attempt too.", rerun(maxDequeues(limit - 1))},
+		{"one exception moves a message to the poison queue", "The host tries it again.", rerun(maxDequeues(1))},
 		removed,
 	}
 	return s
@@ -141,16 +145,16 @@ func sendThenCrash(random *rand.Rand) situation {
 		worker("enableCrossEntityTransactions", true))
 	return situation{
 		facts: []string{
-			f("A Service Bus queue holds %d $items, which a worker receives in peek-lock mode with no prefetch. "+
+			f("A Service Bus queue holds %d $items, which a worker receives one at a time in peek-lock mode. "+
 				"No queue detects duplicates.", count),
-			"For each in turn, the worker inserts a row in a database, sends a message to the queue `audit`, " +
+			"For each one, the worker inserts a row in a database, sends a message to the queue `audit`, " +
 				"and completes the one that it received.",
-			either(transaction, "The send and the completion are in one Service Bus transaction; the row is committed before it.",
+			either(transaction, "The send and the completion are in one Service Bus transaction. The row is committed before it.",
 				"There is no transaction."),
 			f("On %d of the $items the worker crashes once, after the send and before the completion. "+
-				"It restarts, and the second try always goes well.", crashes),
+				"It restarts, and the second attempt always succeeds.", crashes),
 		},
-		question: "What is there in the end?",
+		question: "What is the final result?",
 		scenario: f(`
 queues: {$items: {}, audit: {}}
 producers: {$item: {to: $items, count: %[1]d}}
@@ -164,16 +168,16 @@ consumers:
       - {send: audit, transaction: %[3]t}`, count, crashes, transaction),
 		message: "$item-1",
 		answer:  func(r *run) string { return outcome(r.count(model.Runs), r.countIn("audit", model.Enqueued)) },
-		why: f("The crashes cause %s, and every run inserts a row. ", text.Plural(crashes, "extra run")) + either(transaction,
-			"A send that is never committed leaves no message.", "Every run sends as well, and nothing takes a send back."),
+		why: f("The crashes cause %s, and every attempt inserts a row. ", text.Plural(crashes, "extra attempt")) + either(transaction,
+			"A send that is never committed leaves no message.", "Every attempt also sends, and a crash does not undo a send."),
 		beliefs: either(transaction, []belief{
-			{"the transaction undid the database write too", "It covers only Service Bus operations.", fixed(outcome(count, count))},
-			{"a send took effect at once, even in a transaction", "It is invisible until the commit.", opposite},
-			{"a failed transaction discarded the received message", "It stays in the queue, and is delivered again.",
+			{"the transaction undoes the database write", "It covers only Service Bus operations.", fixed(outcome(count, count))},
+			{"a send happens immediately, even in a transaction", "It is invisible until the commit.", opposite},
+			{"a failed transaction discards the received message", "It stays in the queue, and is delivered again.",
 				rerun(maxDeliveries(1))},
 		}, []belief{
-			{"a crash took back the handler's sends", "That needs a transaction.", opposite},
-			{"peek-lock delivered each message exactly once", "It delivers at least once.", rerun(maxDeliveries(1))},
+			{"a crash undoes the handler's sends", "That needs a transaction.", opposite},
+			{"peek-lock delivers each message exactly once", "It delivers at least once.", rerun(maxDeliveries(1))},
 		}),
 	}
 }

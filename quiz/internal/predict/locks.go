@@ -17,11 +17,12 @@ func crash(random *rand.Rand) situation {
 			f("A Service Bus queue holds %d $items. Its locks last %d minutes, and `MaxDeliveryCount` is %d.",
 				count, maxLockMinutes, model.DefaultMaxDeliveryCount),
 			f("One worker receives in %s mode, and handles one at a time, %d s each.", mode, work),
-			either(prefetch == 0, "Prefetch is off.",
-				f("`PrefetchCount` is %d: the worker buffers that many besides the one in the handler.", prefetch)),
-			f("The worker starts at 0 s, is killed at %d s, and is back for good 10 s later.", at),
+			either(prefetch == 0, "It receives no message in advance.",
+				f("`PrefetchCount` is %d: the buffer holds that many, in addition to the one in the handler.", prefetch)),
+			f("The worker starts at 0 s and crashes at %d s. It restarts 10 s later, and does not crash again.", at),
 		},
-		question: "How does it end?",
+		question: "What is the final result?",
+		lesson:   either(prefetch > 0, "going-faster", ""),
 		scenario: f(`
 queues: {$items: {lockDuration: %dm}}
 producers: {$item: {to: $items, count: %d}}
@@ -34,28 +35,29 @@ faults: [{crash: worker, at: %ds, down: 10s}]`, maxLockMinutes, count, work, mod
 		},
 	}
 	peekLock, receiveAndDelete := worker("mode", "peek-lock"), worker("mode", "receive-and-delete")
-	deadLetters := belief{"the broker dead-lettered whatever a crashed worker held",
+	deadLetters := belief{"the broker dead-letters the messages of a crashed worker",
 		either(deletes, "It has already deleted those messages.",
-			f("An expired lock uses up just one of the %s deliveries.", inWords[model.DefaultMaxDeliveryCount])),
+			f("An expired lock counts as only one of the %s deliveries.", inWords[model.DefaultMaxDeliveryCount])),
 		rerun(peekLock, maxDeliveries(1))}
 	losesOne := rerun(receiveAndDelete, worker("prefetchCount", 0))
 	if deletes {
-		s.why = f("At %d s number %d is in the handler%s. The broker deletes a message as it sends it, so nothing brings %s back.",
+		s.why = f("At %d s number %d is in the handler%s. The broker deletes a message when it delivers it, "+
+			"so it cannot deliver %s again.",
 			at, done+1, either(held > 0, f(", and the buffer holds %d more", held), ""), either(held > 0, "them", "it"))
 		s.beliefs = []belief{
-			{"a message were deleted only after its handler had finished", "That is peek-lock.", rerun(peekLock)},
-			{"prefetched messages stayed in the queue until the handler took them", "They are deleted on their way into the buffer.",
+			{"a message is deleted only after its handler finishes", "That happens only in peek-lock mode.", rerun(peekLock)},
+			{"prefetched messages stay in the queue until the handler gets them", "They are deleted when they enter the buffer.",
 				losesOne},
 			deadLetters,
-			{"a worker took the whole queue at once", "It takes only what it asks for.", rerun(worker("prefetchCount", 20))},
+			{"a worker receives all the messages together", "It receives only what it asks for.", rerun(worker("prefetchCount", 20))},
 		}
 		return s
 	}
-	s.why = "In peek-lock a message stays in the queue until it is completed. What the worker held comes back when its lock runs out."
+	s.why = "In peek-lock a message stays in the queue until it is completed. It is delivered again when its lock expires."
 	s.beliefs = []belief{
-		{"receiving a message removed it", "That is receive-and-delete.", rerun(receiveAndDelete)},
+		{"receiving a message removes it", "That happens only in receive-and-delete mode.", rerun(receiveAndDelete)},
 		deadLetters,
-		{"a message were removed when its handler began", "It is removed only when it is completed.", losesOne},
+		{"a message is removed when its handler starts", "It is removed only when it is completed.", losesOne},
 	}
 	return s
 }
@@ -79,15 +81,15 @@ consumers: {worker: {from: $items, work: %ds, maxAutoLockRenewalDuration: 0}}
 faults: [{crash: worker, at: %ds, down: %ds}]`, lock, work, at, down),
 		message: "$item-1",
 		answer:  func(r *run) string { return atSecond(r.second(model.EventComplete, "")) },
-		why: f("The lock holds until %d s and the worker is back at %d s. "+
-			"From the later of the two, the whole %d s of work is done again.", lock, at+down, work),
+		why: f("The lock expires at %d s, and the worker restarts at %d s. "+
+			"After both, all %d s of the work are done again.", lock, at+down, work),
 		beliefs: []belief{
-			{"a crash freed the lock at once", "The message stays locked until the lock runs out.",
+			{"a crash releases the lock immediately", "The message stays locked until the lock expires.",
 				rerun(f("faults.1={dropLocks: $items, at: %ds}", at))},
-			{"the lock's time were counted from the crash", "It is counted from the delivery.", rerun(lockSeconds(lock + at))},
-			{"the second run went on from where the first had stopped", "The broker keeps the message, not the progress.",
+			{"the lock duration starts at the crash", "It starts at the delivery.", rerun(lockSeconds(lock + at))},
+			{"the second attempt continues where the first stopped", "The broker keeps the message, not the progress.",
 				rerun(worker("handle", f("[{when: sys.DeliveryCount > 1, work: %ds}]", work-at)))},
-			{"the lock's time stood still while the worker was down", "The broker's clock runs on.", rerun(lockSeconds(lock + down))},
+			{"the lock's time stops while the worker is stopped", "It never stops.", rerun(lockSeconds(lock + down))},
 		},
 	}
 }
@@ -99,8 +101,8 @@ func slowHandler(random *rand.Rand) situation {
 	s := situation{
 		facts: []string{
 			f("A Service Bus queue has a lock duration of %d s, and `MaxDeliveryCount` is %d.", lock, limit),
-			"It holds one $item, and one processor receives from it: peek-lock, one message at a time, no prefetch.",
-			f("Every run of the handler takes %d s, and ends by trying to complete the message.", work),
+			"It holds one $item, and one processor receives from it: peek-lock, one message at a time, none in advance.",
+			f("Each call of the handler takes %d s, and then tries to complete the message.", work),
 			either(renewal == 0, "Lock renewal is off.", f("`MaxAutoLockRenewalDuration` is %d s.", renewal)),
 		},
 		question: "What happens?",
@@ -117,27 +119,27 @@ consumers: {worker: {from: $items, work: %ds, maxAutoLockRenewalDuration: %ds}}`
 	if work < renewal {
 		s.why = f("The processor keeps renewing the lock for up to %d s, which covers the %d s of work.", renewal, work)
 		s.beliefs = []belief{
-			{"no lock could be held for longer than the lock duration", "Each renewal starts that time afresh.", rerun(neverRenews)},
-			{"work that outlasted the lock duration were dead-lettered at once", "A renewed lock has not run out.",
+			{"a lock cannot last longer than the lock duration", "Each renewal starts that time again.", rerun(neverRenews)},
+			{"a message is dead-lettered after one lock duration", "A renewed lock has not expired.",
 				rerun(neverRenews, maxDeliveries(1))},
-			{"renewing a lock delivered the message again", "It only moves the lock's end.", fixed(runsThen(2, "completed"))},
+			{"renewing a lock delivers the message again", "It only extends the lock.", fixed(runsThen(2, "completed"))},
 		}
 		return s
 	}
-	s.why = either(renewal == 0, f("The lock runs out at %d s", lock),
-		f("Renewal stops after %d s, so the lock is gone by %d s", renewal, renewal+lock)) +
-		f(", and completing at %d s fails. Each expired lock uses up one of the %d deliveries.", work, limit)
+	s.why = either(renewal == 0, f("The lock expires at %d s", lock),
+		f("Renewal stops after %d s, so the lock expires by %d s", renewal, renewal+lock)) +
+		f(", and completing at %d s fails. Each expired lock counts as one of the %d deliveries.", work, limit)
 	s.beliefs = []belief{
 		either(renewal == 0,
-			belief{"a late completion counted as long as nobody else had taken the message",
-				"That holds for a Storage pop receipt, but an expired lock is lost.", alwaysRenews},
-			belief{"renewal went on for as long as the handler ran", "It stops at `MaxAutoLockRenewalDuration`.", alwaysRenews}),
+			belief{"a late completion succeeds if no other worker has the message",
+				"That is true in a Storage queue. In Service Bus, an expired lock is lost.", alwaysRenews},
+			belief{"renewal continues until the handler finishes", "It stops at `MaxAutoLockRenewalDuration`.", alwaysRenews}),
 		countsRetries(maxDeliveries(limit + 1)),
 		oneOf(random,
-			belief{"an expired lock dead-lettered the message at once", "It makes the message available again.",
+			belief{"an expired lock dead-letters the message immediately", "It makes the message available again.",
 				rerun(maxDeliveries(1))},
-			belief{"only an abandon used up a delivery", "An expired lock does too.",
-				fixed("The handler runs again and again, and the message stays.")}),
+			belief{"only abandoning increases the delivery count", "An expired lock does too.",
+				fixed("The handler is called again and again, with no limit.")}),
 	}
 	return s
 }
@@ -162,14 +164,14 @@ consumers: {worker: {from: $items, work: %ds, prefetchCount: %d, maxAutoLockRene
 			count*work+5, lock, count, work, prefetch),
 		message: f("$item-%d", inTime+1),
 		answer:  func(r *run) string { return outOf(r.count(model.Completed), count) },
-		why: f("All %d are locked at 0 s, as they enter the buffer, and every lock ends at %d s. "+
-			"Number %d is finished at %d s; the next, at %d s, is too late.", count, lock, inTime, inTime*work, (inTime+1)*work),
+		why: f("All %d are locked at 0 s, as they enter the buffer, and every lock expires at %d s. "+
+			"Number %d is finished at %d s. The next, at %d s, is too late.", count, lock, inTime, inTime*work, (inTime+1)*work),
 		beliefs: []belief{
-			{"a lock began when the handler took the message", "It begins when the broker sends it to the buffer.",
+			{"a lock starts when the handler gets the message", "It starts when the message enters the buffer.",
 				rerun(worker("prefetchCount", 0))},
-			{"a lock had to be good only when the work began", "It must still be good when the message is completed.",
+			{"a lock must be valid only when the work starts", "It must still be valid when the message is completed.",
 				rerun(lockSeconds(lock + work))},
-			{"prefetched messages were completed together, at the end", "Each is settled on its own.", fixed(outOf(0, count))},
+			{"prefetched messages are completed together, at the end", "Each is settled separately.", fixed(outOf(0, count))},
 		},
 	}
 }
@@ -184,7 +186,7 @@ func greedyWorker(random *rand.Rand) situation {
 		facts: []string{
 			f("A Service Bus queue holds %d $items. Its locks last %d minutes.", count, maxLockMinutes),
 			f("Two workers receive in peek-lock mode. Each handles one at a time, %d s each.", work),
-			f("A starts at 0 s, with a `PrefetchCount` of %d: it keeps that many in its buffer besides the one in the handler.",
+			f("A starts at 0 s, with a `PrefetchCount` of %d: its buffer holds that many, in addition to the one in the handler.",
 				prefetch),
 			"B starts at 1 s, with prefetch off.",
 		},
@@ -199,16 +201,17 @@ consumers:
 		answer: func(r *run) string {
 			return share(r.countBy("worker-A", model.EventRun), r.countBy("worker-B", model.EventRun))
 		},
-		why: f("A locks %d at 0 s, and B cannot touch those even when it is idle. That leaves ", taken) + either(left < 2,
+		why: f("A locks %d at 0 s, and B cannot receive those even when it is idle. That leaves ", taken) + either(left < 2,
 			either(left == 0, "none for B.", "one for B."),
-			f("%d: B takes one at 1 s, and from then on they take turns, since A refills its buffer whenever it finishes one.", left)),
+			f("%d: B receives one at 1 s. Then they alternate, "+
+				"because A adds one to its buffer each time that it finishes one.", left)),
 		beliefs: []belief{
-			{"an idle worker could take a message from another's buffer", "A prefetched message is locked to its receiver.",
+			{"an idle worker can get a message from another's buffer", "A prefetched message is locked to its receiver.",
 				rerun("consumers.worker-A.prefetchCount=0")},
-			{"a buffer were filled only once", "It is topped up as it empties.", fixed(share(taken, left)).onlyIf(taken > left)},
-			{"the first receiver to connect had the queue to itself", "Receivers compete for whatever is not locked.",
+			{"a buffer is filled only once", "It is refilled as messages leave it.", fixed(share(taken, left)).onlyIf(taken > left)},
+			{"only the first receiver to connect gets messages", "Receivers compete for every message that is not locked.",
 				rerun("consumers.worker-B.start=1h")},
-			{"each receiver got its own copy", "That takes a topic with a subscription for each.", fixed(share(count, count))},
+			{"each receiver gets its own copy", "That needs a topic with a subscription for each.", fixed(share(count, count))},
 		},
 	}
 }

@@ -42,6 +42,8 @@ type situation struct {
 	// facts hold everything that the answer depends on.
 	facts    []string
 	question string
+	// lesson is the id of the lesson that it needs, if that comes after the lesson of its topic.
+	lesson string
 	// scenario is the facts as YAML, and message the id of the message whose story explains them best, if one does.
 	scenario, message string
 	// tier is that of the Service Bus namespace, where it matters.
@@ -176,6 +178,7 @@ func (s situation) ask(ctx context.Context) (*bank.Question, error) {
 	}
 	return &bank.Question{
 		Type:   bank.Single,
+		Lesson: s.lesson,
 		Prompt: s.fill("- " + strings.Join(s.facts, "\n- ") + "\n\n" + s.question),
 		Parts:  []bank.Part{{Options: options}},
 		Proof:  &bank.Proof{Scenario: root, Message: s.fill(s.message)},
@@ -192,12 +195,13 @@ func (s situation) options(ctx context.Context, file *scenarios.File, right stri
 		if b.changes != nil {
 			b.answer, err = s.answerAfter(ctx, file, b.changes)
 			if err != nil {
-				return nil, fmt.Errorf("if %s: %w", b.wouldBe, err)
+				return nil, fmt.Errorf("if %s: %w", b.assumption, err)
 			}
 		}
 		b.answer = s.fill(b.answer)
 		if b.answer != "" && !slices.ContainsFunc(options, func(o bank.Option) bool { return o.Text == b.answer }) {
-			options = append(options, bank.Option{Text: b.answer, Why: f("That is what you would get if %s. %s", b.wouldBe, b.truth)})
+			why := f("This answer wrongly assumes that %s. %s", b.assumption, b.truth)
+			options = append(options, bank.Option{Text: b.answer, Why: why})
 		}
 	}
 	return options, nil

@@ -16,6 +16,7 @@ import (
 
 	"example.com/queuelab/quiz/internal/bank"
 	"example.com/queuelab/quiz/internal/showme"
+	"example.com/queuelab/scenarios/course"
 )
 
 var seeds = flag.Uint64("seeds", 200, "how many questions to draw from each template")
@@ -47,7 +48,7 @@ func checkOptions(t *testing.T, q *bank.Question, want string) {
 	for _, option := range options {
 		require.Equal(t, option.Text == want, option.Correct, "%s\n\n%s\nThe rules say: %s", q.Prompt, option.Text, want)
 		require.NotEmpty(t, option.Why)
-		require.Equal(t, !option.Correct, strings.HasPrefix(option.Why, "That is what you would get if "), option.Why)
+		require.Equal(t, !option.Correct, strings.HasPrefix(option.Why, "This answer wrongly assumes that "), option.Why)
 		require.NotContains(t, q.Prompt+option.Text+option.Why, "%!")
 		require.NotContains(t, texts, strings.ToLower(option.Text), q.Prompt)
 		texts = append(texts, strings.ToLower(option.Text))
@@ -63,6 +64,10 @@ func TestASeedGivesTheSameQuestionAndAStory(t *testing.T) {
 			again, err := template.Draw(t.Context(), seed)
 			require.NoError(t, err)
 			assert.Equal(t, q, again)
+
+			if q.Lesson != "" {
+				assert.Greater(t, course.ByID(q.Lesson).Number, course.ByTopic(template.Topic).Number, template.ID)
+			}
 
 			q.ID = template.ID
 			show, err := showme.Question(q)

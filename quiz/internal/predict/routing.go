@@ -28,30 +28,30 @@ func fanOut(random *rand.Rand) situation {
 		}
 	}
 	outcome := func(runs, left int) string {
-		return f("Handlers run %d times, and %s left waiting.", runs, either(left == 0, "nothing is", f("%d messages are", left)))
+		return f("Workers handle %d messages, and %s waiting.", runs, either(left == 0, "none are", f("%d are still", left)))
 	}
 	unread := (len(names) - read) * count
 	return situation{
 		facts: []string{
-			f("A Service Bus topic has %d subscriptions, each with only its default rule: %s.", len(names), text.List(listed, "and")),
+			f("A Service Bus topic has %d subscriptions, and each accepts every message: %s.", len(names), text.List(listed, "and")),
 			f("%d $items are sent to the topic. Nothing fails or expires.", count),
 		},
-		question: "What happens, over all the subscriptions?",
+		question: "What happens in all the subscriptions together?",
 		scenario: f(`
 topics: {$items: {subscriptions: {%s}}}
 producers: {$item: {to: $items, count: %d}}
 consumers: {%s}`, commas(subscriptions), count, commas(consumers)),
 		message: "$item-1",
 		answer:  func(r *run) string { return outcome(r.count(model.Runs), r.count(model.Pending)) },
-		why: f("Each subscription gets its own copy of all %d, and its workers share those: %d × %d runs.", count, read, count) +
+		why: f("Each subscription gets its own copy of all %d, and its workers share those: %d × %d.", count, read, count) +
 			either(unread > 0, " A subscription with no worker keeps its copies.", ""),
 		beliefs: []belief{
-			{"every worker got a copy", "Workers on one subscription compete.", fixed(outcome(workers*count, unread))},
-			{"a subscription got copies only while a worker was connected", "It stores them, as a queue does.",
+			{"every worker gets a copy", "Workers on one subscription compete.", fixed(outcome(workers*count, unread))},
+			{"a subscription gets copies only while a worker is connected", "It stores them, as a queue does.",
 				fixed(outcome(read*count, 0))},
-			{"subscriptions competed for each message", "That is how workers share a queue.",
+			{"subscriptions compete for each message", "That is how workers share a queue.",
 				rerun("topics=null", "queues={$items: {}}", "consumers={worker: {from: $items}}")},
-			{"the topic kept each message as well", "Only subscriptions hold messages for receivers.",
+			{"the topic also keeps each message", "Only subscriptions hold messages for receivers.",
 				fixed(outcome(read*count, unread+count))},
 		},
 	}
@@ -95,6 +95,7 @@ func ruleCopies(random *rand.Rand) situation {
 			f("One $item is sent to its topic, with the properties `color` = '%s' and `amount` = %d.", color, amount),
 		},
 		question: "How many copies does the subscription get?",
+		lesson:   "filters",
 		scenario: f(`
 topics: {$items: {subscriptions: {review: {rules: {%s}}}}}
 producers: {$item: {to: $items, count: 1, properties: {color: %s, amount: %d}}}`, commas(rules), color, amount),
@@ -106,11 +107,11 @@ producers: {$item: {to: $items, count: 1, properties: {color: %s, amount: %d}}}`
 		why: f("Matching rules without an action (%s) share one copy. Each matching rule with an action (%s) makes its own.",
 			matching(plain), matching(acting)),
 		beliefs: []belief{
-			{"every matching rule made a copy", "Those without an action share one.", rerun(addActions...)},
-			{"a subscription never got more than one copy", "Each matching rule with an action adds one.", rerun(removeActions...)},
-			{"adding a rule switched " + defaultRule + " off", "It matches everything until it is removed.",
+			{"every matching rule makes a copy", "Those without an action share one.", rerun(addActions...)},
+			{"a subscription gets at most one copy", "Each matching rule with an action adds one.", rerun(removeActions...)},
+			{"adding a rule disables " + defaultRule, "It matches everything until it is removed.",
 				rerun(f("%s.%s=null", rulesPath, model.DefaultRuleName)).onlyIf(keepsDefault)},
-			{"a message had to match every rule", "One is enough.",
+			{"a message must match every rule", "One is enough.",
 				rerun(f(`%s={all: {sql: "%s"}}`, rulesPath, strings.Join(filters, " AND ")))},
 		},
 	}
@@ -152,8 +153,8 @@ func ignoresCase(messages []sample) belief {
 		messages[i].subject, messages[i].color = strings.ToLower(m.subject), strings.ToLower(m.color)
 	}
 	_, producers := describeSamples(messages)
-	return belief{"values were compared without regard to letter case",
-		"Values must match exactly; only the names of properties ignore case.", rerun("producers=" + producers)}
+	return belief{"the comparison of values ignores letter case",
+		"Values must match exactly. Only the names of properties ignore case.", rerun("producers=" + producers)}
 }
 
 func capitalized(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
@@ -184,7 +185,7 @@ func sqlFilter(random *rand.Rand) situation {
 	if form != "%s" {
 		amountDecides := large == strings.Contains(form, " OR ")
 		result := either(amountDecides, f("%t", large != negated), "unknown")
-		whole = f("; its `%s` is %t, which makes the whole filter %s.", over, large, result)
+		whole = f(". Its `%s` is %t, so the whole filter is %s.", over, large, result)
 	}
 	return situation{
 		facts: []string{
@@ -197,15 +198,15 @@ topics: {$items: {subscriptions: {review: {rules: {wanted: {sql: "%s"}}}}}}
 producers: %s`, sql, producers),
 		message: colorless,
 		answer:  selected,
-		why: f("Only a filter that is true selects. '%s' is not '%s'. ", capitalized(colors[0]), colors[0]) +
+		why: f("A message is selected only if the filter is true. '%s' is not '%s'. ", capitalized(colors[0]), colors[0]) +
 			f("For %s, which has no `color`, `%s` is unknown, neither true nor false", colorless, test) + whole,
 		beliefs: []belief{
-			{"a missing property simply differed from every value", "Comparing it gives unknown, and so does `NOT` of that.",
+			{"a missing property is different from every value", "Comparing it gives unknown, and so does `NOT` of that.",
 				withFilter(f(form, either(test == is, "(EXISTS(color) AND "+is+")", "(NOT EXISTS(color) OR "+isNot+")")))},
 			ignoresCase(messages),
-			{"a missing property always ruled a message out", "The rest of the filter can still make it true.",
+			{"a missing property always excludes a message", "The rest of the filter can still make it true.",
 				withFilter("EXISTS(color) AND (" + sql + ")")},
-			{"a test of a missing property passed", "It is unknown.", withFilter(f(form, "(NOT EXISTS(color) OR "+test+")"))},
+			{"a test of a missing property is true", "It is unknown.", withFilter(f(form, "(NOT EXISTS(color) OR "+test+")"))},
 		},
 	}
 }
@@ -232,13 +233,13 @@ func correlationFilter(random *rand.Rand) situation {
 topics: {$items: {subscriptions: {review: {rules: {wanted: {correlation: {subject: %s, properties: {color: %s}}}}}}}}
 producers: %s`, subject, color, producers),
 		answer: selected,
-		why: "Every field that the filter sets must be on the message and equal, letter case included. " +
+		why: "The message must have every property that the filter sets, with an equal value in the same letter case. " +
 			"Other properties make no difference.",
 		beliefs: []belief{
-			{"one matching field were enough", "All must match; for either one, use two rules.", with("%s OR %s")},
+			{"one matching property is enough", "All must match. To accept either one, use two rules.", with("%s OR %s")},
 			ignoresCase(messages),
-			{"a property that the filter does not name spoiled the match", "It is ignored.", with("%s AND %s AND NOT EXISTS(amount)")},
-			{"a field that the message lacks were skipped", "It fails to match.", with("%s AND (%s OR NOT EXISTS(color))")},
+			{"a property that is not in the filter prevents a match", "It is ignored.", with("%s AND %s AND NOT EXISTS(amount)")},
+			{"a property that the message does not have is ignored", "It does not match.", with("%s AND (%s OR NOT EXISTS(color))")},
 		},
 	}
 }

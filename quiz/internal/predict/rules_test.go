@@ -68,10 +68,10 @@ func (q reading) failures() int {
 	switch {
 	case q.says("always throws"):
 		return 1000
-	case q.says("throws on its first run"):
+	case q.says("exception on its first call"):
 		return 1
 	}
-	return q.number("throws on its first # runs")
+	return q.number("exception on its first # calls")
 }
 
 func ending(runs int, end string) string {
@@ -79,7 +79,7 @@ func ending(runs int, end string) string {
 	if often == "" {
 		often = fmt.Sprint(runs, " times")
 	}
-	return "The handler runs " + often + ", and the message is " + end + "."
+	return "The handler is called " + often + ", and the message is " + end + "."
 }
 
 func chosen(ids []string) string {
@@ -138,11 +138,11 @@ var rules = map[string]func(reading) string{
 	"crash": func(q reading) string {
 		count, lost := q.number("holds #"), 0
 		if q.says("receive-and-delete") {
-			work, killed, done := q.number("# s each"), q.number("killed at # s"), 0
+			work, killed, done := q.number("# s each"), q.number("crashes at # s"), 0
 			for q.before((done+1)*work, killed) {
 				done++
 			}
-			lost = min(1+q.numberOr("`PrefetchCount` is #", "Prefetch is off"), count-done)
+			lost = min(1+q.numberOr("`PrefetchCount` is #", "no message in advance"), count-done)
 		}
 		return fmt.Sprintf("%d processed, %d lost, 0 dead-lettered.", count-lost, lost)
 	},
@@ -202,7 +202,7 @@ var rules = map[string]func(reading) string{
 		if limit := q.numberOr("`maxDequeueCount` set to #", "`QueueClient`"); limit > 0 && q.failures() >= limit {
 			return ending(limit, "moved to `"+q.word("named `(\\w+)`")+"-poison`")
 		}
-		return ending(q.failures()+1, "deleted as done")
+		return ending(q.failures()+1, "deleted after it succeeds")
 	},
 	// SB-ORD-3, SB-SESS-6
 	"finishing-order": func(q reading) string {
@@ -261,7 +261,7 @@ var rules = map[string]func(reading) string{
 		for done < count && q.before(done*q.number("# s each"), life) {
 			done++
 		}
-		if q.says("expiry is on") {
+		if q.says("expiration is on") {
 			return fmt.Sprintf("%d completed, %d dead-lettered, 0 dropped.", done, count-done)
 		}
 		return fmt.Sprintf("%d completed, 0 dead-lettered, %d dropped.", done, count-done)
@@ -292,9 +292,9 @@ var rules = map[string]func(reading) string{
 		count, unread := q.number(`# \w+ are sent`), len(q.every("has no worker"))
 		runs := count * (q.number("has # subscriptions") - unread)
 		if unread == 0 {
-			return fmt.Sprintf("Handlers run %d times, and nothing is left waiting.", runs)
+			return fmt.Sprintf("Workers handle %d messages, and none are waiting.", runs)
 		}
-		return fmt.Sprintf("Handlers run %d times, and %d messages are left waiting.", runs, count*unread)
+		return fmt.Sprintf("Workers handle %d messages, and %d are still waiting.", runs, count*unread)
 	},
 	// SB-TOP-3, SB-TOP-4, SB-TOP-5
 	"rule-copies": func(q reading) string {
@@ -340,7 +340,7 @@ var rules = map[string]func(reading) string{
 		if earliest < deleted {
 			return "A's delete fails, and B receives the message."
 		}
-		return "A's delete succeeds, and B never sees the message."
+		return "A's delete succeeds, and B never receives the message."
 	},
 	// SQ-VIS-5, SQ-POP-3
 	"batch-visibility": func(q reading) string {

@@ -24,7 +24,7 @@ func finishingOrder(random *rand.Rand) situation {
 		ids, listed = append(ids, id), append(listed, f("%s (%d s)", id, works[i]))
 		cases = append(cases, f(`{when: "sys.MessageId = '%s'", work: %ds}`, id, works[i]))
 		handler := either(sessions, key, either(free["A"] <= free["B"], "A", "B"))
-		steps = append(steps, f("%s runs from %d to %d s", id, free[handler], free[handler]+works[i]))
+		steps = append(steps, f("%s is handled from %d to %d s", id, free[handler], free[handler]+works[i]))
 		free[handler] += works[i]
 	}
 	return situation{
@@ -33,7 +33,7 @@ func finishingOrder(random *rand.Rand) situation {
 				either(sessions, "requires sessions", "does not have sessions enabled"), commas(listed)),
 			"The letter is the message's `SessionId`.",
 			either(sessions, "A session processor starts, with `MaxConcurrentSessions` 2 and one call per session.",
-				"A processor starts, with `MaxConcurrentCalls` 2.") + " Prefetch is off, and nothing fails.",
+				"A processor starts, with `MaxConcurrentCalls` 2.") + " It receives no message in advance, and nothing fails.",
 		},
 		question: "In what order do they finish?",
 		scenario: f(`
@@ -41,16 +41,16 @@ queues: {$items: {requiresSession: %t}}
 producers: {app: {to: $items, count: 4, messageId: {cycle: [%s]}, sessionId: {cycle: [%s]}}}
 consumers: {worker: {from: $items, concurrency: 2, handle: [%s]}}`, sessions, commas(ids), commas(keys), commas(cases)),
 		answer: func(r *run) string { return commas(r.messages(model.EventComplete)) },
-		why: either(sessions, "Each session runs one message at a time, beside the other session: ",
-			"Whichever handler is free takes the next message: ") + text.List(steps, "and") + ".",
+		why: either(sessions, "Each session handles one message at a time, in parallel with the other: ",
+			"A free handler receives the next message: ") + text.List(steps, "and") + ".",
 		beliefs: []belief{
 			either(sessions,
-				belief{"any free handler could take the next message", "A session is locked to one receiver.", withSessions(false, 2)},
-				belief{"a `SessionId` alone kept messages in order", "A queue without sessions ignores it.", withSessions(true, 2)}),
-			{"messages always finished in the order of the queue",
+				belief{"any free handler can get the next message", "A session is locked to one receiver.", withSessions(false, 2)},
+				belief{"a `SessionId` alone keeps messages in order", "A queue without sessions ignores it.", withSessions(true, 2)}),
+			{"messages always finish in the order of the queue",
 				either(sessions, "There is no order between sessions.", "They only start in that order."), withSessions(false, 1)},
-			{"all four started at once", "Only two run at a time.", withSessions(false, 4)},
-			{"one session had to be empty before the next began", "Two handlers work side by side.", withSessions(true, 1)},
+			{"all four start together", "Only two are handled at a time.", withSessions(false, 4)},
+			{"a session must be empty before the next starts", "Two handlers work in parallel.", withSessions(true, 1)},
 		},
 	}
 }
@@ -64,10 +64,12 @@ func blockedSession(random *rand.Rand) situation {
 	return situation{
 		facts: []string{
 			f("A Service Bus queue requires sessions, and `MaxDeliveryCount` is %d. "+
-				"It holds the $items A1, A2 and B1, in that order; the letter is the `SessionId`.", limit),
-			f("A session processor starts at 0 s, with `MaxConcurrentSessions` 2, one call per session and no prefetch. "+
-				"Every run takes %d s.", work),
-			f("On A1 the handler %s. The others succeed.", either(failures > limit, "always throws", throwsAtFirst(failures))),
+				"It holds the $items A1, A2 and B1, in that order. The letter is the `SessionId`.", limit),
+			f("A session processor starts at 0 s, with `MaxConcurrentSessions` 2 and one call per session. "+
+				"It receives no message in advance. "+
+				"Each call takes %d s.", work),
+			f("On A1 the handler %s. The others succeed.", either(failures > limit, "always throws an exception",
+				throwsAtFirst(failures))),
 		},
 		question: "When are A2 and B1 completed?",
 		scenario: f(`
@@ -83,14 +85,14 @@ consumers:
 		answer: func(r *run) string {
 			return finished(r.second(model.EventComplete, "A2"), r.second(model.EventComplete, "B1"))
 		},
-		why: f("An abandoned message is the next in its session, so A2 waits through %d runs of A1, until that is %s: "+
+		why: f("An abandoned message is delivered next in its session. So A2 waits for %d deliveries of A1, until A1 is %s: "+
 			"(%d + 1) × %d s. Session B does not wait.", tries, either(failures < limit, "completed", "dead-lettered"), tries, work),
 		beliefs: []belief{
-			{"an abandoned message went to the back of its session", "That would break the order.",
+			{"an abandoned message moves to the end of its session", "That would change the order.",
 				rerun(worker("handle.0.then", "defer"), worker("handle.0.fetchAfter", "30s"))},
-			{"a failing message held up the whole queue", "It holds up only its own session.", withSessions(false, 1)},
+			{"a failing message blocks the whole queue", "It blocks only its own session.", withSessions(false, 1)},
 			countsRetries(maxDeliveries(limit + 1)),
-			{"a session's messages ran side by side", "They run one at a time.", fixed(finished(work, work))},
+			{"a session's messages are handled in parallel", "They are handled one at a time.", fixed(finished(work, work))},
 		},
 	}
 }
@@ -102,7 +104,7 @@ func idleSessions(random *rand.Rand) situation {
 	count := slots*rounds - random.IntN(2)
 	return situation{
 		facts: []string{
-			f("A Service Bus queue requires sessions. It holds %d $items, each with a `SessionId` of its own, and no more will come.",
+			f("A Service Bus queue requires sessions. It holds %d $items, each with a different `SessionId`. No more arrive.",
 				count),
 			f("One .NET session processor starts at 0 s, with `MaxConcurrentSessions` %d and a `SessionIdleTimeout` of %d s.",
 				slots, idle),
@@ -115,16 +117,17 @@ producers: {$item: {to: $items, count: %d, sessionId: "customer-{n}"}}
 consumers: {worker: {from: $items, concurrency: %d, work: %ds, sessionIdleTimeout: %ds}}`, count, slots, work, idle),
 		message: f("$item-%d", count),
 		answer:  func(r *run) string { return atSecond(r.second(model.EventComplete, "")) },
-		why: f("A slot waits %d s on its emptied session before it takes another. "+
-			"%d sessions in %d slots take %d rounds: %d × (%d + %d) + %d s.", idle, count, slots, rounds, rounds-1, work, idle, work),
+		why: f("The processor waits %d s on an empty session before it accepts another. "+
+			"%d sessions, %d at a time, take %d rounds: %d × (%d + %d) + %d s.",
+			idle, count, slots, rounds, rounds-1, work, idle, work),
 		beliefs: []belief{
-			{"a slot let go of its session as soon as that was empty", "It waits for more, up to the idle timeout.",
+			{"the processor releases a session as soon as it is empty", "It waits for more, up to the idle timeout.",
 				rerun(worker("sessionIdleTimeout", "1ms"))},
-			{"a message were completed only when its session closed", "It is completed when its handler returns.",
+			{"a message is completed only when its session closes", "It is completed when its handler returns.",
 				fixed(atSecond(rounds * (work + idle)))},
 			oneOf(random,
-				belief{"every session got a handler of its own", "`MaxConcurrentSessions` caps them.", withSessions(true, count)},
-				belief{"sessions were served one after another", "Each slot serves one, side by side.", withSessions(true, 1)}),
+				belief{"every session gets its own handler", "`MaxConcurrentSessions` is the limit.", withSessions(true, count)},
+				belief{"sessions are handled one after another", "Several are handled in parallel.", withSessions(true, 1)}),
 		},
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"example.com/queuelab/sim/model"
 )
 
-const receiptLikeLock = "a pop receipt ended with the timeout, as a Service Bus lock does"
+const receiptLikeLock = "a pop receipt expires with the timeout, like a Service Bus lock"
 
 // popReceipt asks whether a late delete works (SQ-VIS-6, SQ-POP-2, SQ-POP-3).
 func popReceipt(random *rand.Rand) situation {
@@ -18,7 +18,8 @@ func popReceipt(random *rand.Rand) situation {
 	work := timeout + oneOf(random, 10, 20, 30, 40)
 	start := oneOf(random, 5, 10, timeout+5, work+5, work+10, work+20)
 	outcome := func(deletes, both bool) string {
-		return f("A's delete %s, and B %s the message.", either(deletes, "succeeds", "fails"), either(both, "receives", "never sees"))
+		return f("A's delete %s, and B %s the message.", either(deletes, "succeeds", "fails"), either(both, "receives",
+			"never receives"))
 	}
 	s := situation{
 		facts: []string{
@@ -28,6 +29,7 @@ func popReceipt(random *rand.Rand) situation {
 			f("Worker B starts at %d s, and polls every second.", start),
 		},
 		question: "What happens?",
+		lesson:   "visibility",
 		scenario: f(`
 queues: {$items: {service: storage}}
 producers: {$item: {to: $items, count: 1}}
@@ -41,21 +43,21 @@ consumers:
 	}
 	if start > work {
 		s.why = f("The message is visible from %d s, but nobody receives it before A deletes it at %d s. "+
-			"Until someone does, A's receipt stays good.", timeout, work)
+			"So A's pop receipt is still valid.", timeout, work)
 		s.beliefs = []belief{
-			{receiptLikeLock, "It ends when the message is received again or updated.", fixed(outcome(false, true))},
-			{"the message were removed when its timeout ended", "It only becomes visible.", fixed(outcome(false, false))},
-			{"the timeout put a second copy in the queue", "There is only ever the one message.", fixed(outcome(true, true))},
+			{receiptLikeLock, "It is valid until another receive or update.", fixed(outcome(false, true))},
+			{"the message is removed when its timeout expires", "It only becomes visible.", fixed(outcome(false, false))},
+			{"the timeout adds a second copy to the queue", "There is only one message.", fixed(outcome(true, true))},
 		}
 		return s
 	}
 	s.why = f("The message is visible from %d s, and B receives it at about %d s. "+
-		"That gives it a new pop receipt, so A's is no longer good at %d s.", timeout, max(timeout, start), work)
+		"That gives it a new pop receipt, so A's is not valid at %d s.", timeout, max(timeout, start), work)
 	s.beliefs = []belief{
-		{"the client kept the message hidden while A worked", "`QueueClient` renews nothing by itself.",
+		{"the client keeps the message hidden while A works", "`QueueClient` does not extend the timeout automatically.",
 			rerun("consumers.worker-A.renewEvery=10s")},
-		{"every pop receipt stayed good", "Only the latest is.", fixed(outcome(true, true))},
-		{"the message were removed when its timeout ended", "It becomes visible again.", fixed(outcome(false, false))},
+		{"every pop receipt stays valid", "Only the latest is.", fixed(outcome(true, true))},
+		{"the message is removed when its timeout expires", "It becomes visible again.", fixed(outcome(false, false))},
 	}
 	return s
 }
@@ -71,11 +73,12 @@ func batchVisibility(random *rand.Rand) situation {
 		facts: []string{
 			f("A Storage queue holds %d $items. At 0 s worker A receives them all in one call, with a visibility timeout of %d s.",
 				count, timeout),
-			f("It works through them one by one, %d s each, and deletes each as it finishes. It never updates a message.", work),
+			f("It handles them one at a time, %d s each, and deletes each as it finishes. It never updates a message.", work),
 			either(hasB, f("From 1 s, worker B asks for up to %d messages every second.", batch),
 				"Nobody else receives from the queue."),
 		},
 		question: "How many of A's deletes succeed?",
+		lesson:   "visibility",
 		scenario: f(`
 queues: {$items: {service: storage}}
 producers: {$item: {to: $items, count: %d}}
@@ -87,24 +90,24 @@ consumers:
 		// Within a second of the timeout, the answer would depend on exactly when B polls.
 		unfair: (inTime+1)*work <= timeout+1,
 	}
-	allOrNone := belief{"a batch had to be finished as a whole within the timeout",
+	allOrNone := belief{"the whole batch must be finished within the timeout",
 		"Each message has its own receipt and its own delete.", fixed(outOf(0, count))}
 	if !hasB {
-		s.why = f("All become visible at %d s, but a pop receipt stays good "+
+		s.why = f("All become visible at %d s, but a pop receipt stays valid "+
 			"until someone receives the message again, and nobody does.", timeout)
 		s.beliefs = []belief{
-			{receiptLikeLock, "It takes another receive to end it.", rerun("consumers.worker-B=" + workerB)},
-			{"a receipt had to be good when the work began", "The timeout does not end it at all.", fixed(outOf(inTime+1, count))},
+			{receiptLikeLock, "It is valid until another receive.", rerun("consumers.worker-B=" + workerB)},
+			{"the work must start before the timeout expires", "The pop receipt stays valid after it.", fixed(outOf(inTime+1, count))},
 			allOrNone,
 		}
 		return s
 	}
-	s.why = f("The timeout runs for the whole batch from 0 s. "+
-		"A has deleted %d by %d s, when B receives the rest and A's receipts stop working.", inTime, timeout)
+	s.why = f("The timeout starts at 0 s for the whole batch. "+
+		"A has deleted %d by %d s, when B receives the others. Then A's pop receipts are not valid.", inTime, timeout)
 	s.beliefs = []belief{
-		{"each message's timeout began when A started on it", "All of them begin with the receive.",
+		{"each message's timeout starts when A starts to handle it", "All of them start with the receive.",
 			rerun("consumers.worker-A.visibilityTimeout=1h")},
-		{"the message that A was working on stayed hidden", "The service cannot tell which that is.",
+		{"the message that A is handling stays hidden", "The service does not know which one that is.",
 			rerun(f("consumers.worker-A.visibilityTimeout=%ds", timeout+work))},
 		allOrNone,
 	}
@@ -122,11 +125,12 @@ func polling(random *rand.Rand) situation {
 		facts: []string{
 			f("A %s queue is empty, and one worker starts receiving from it at 0 s.", either(storage, "Storage", "Service Bus")),
 			either(storage, f("Whenever a receive returns nothing, the worker sleeps for %d s and calls again.", wait),
-				f("Each receive has a maximum wait time of %d s. Whenever one returns nothing, the worker calls again at once.",
+				f("Each receive has a maximum wait time of %d s. Whenever one returns nothing, the worker calls again immediately.",
 					wait)),
 			f("At %d s one $item is sent.", at),
 		},
 		question: "When does the worker get the $item?",
+		lesson:   either(storage, "two-services", ""),
 		scenario: f(`
 queues: {$items: {service: %s}}
 producers: {$item: {to: $items, times: [%ds]}}
@@ -138,14 +142,14 @@ consumers: {worker: %s}`, serviceName(storage), at, either(storage, sleeps, wait
 			"A Service Bus receive waits at the broker, and returns as soon as there is a message."),
 		beliefs: []belief{
 			either(storage,
-				belief{"a receive waited at the service for a message", "That is long polling, which Storage queues lack.",
+				belief{"a receive waits for a message", "That is long polling, which Storage queues do not have.",
 					otherService},
-				belief{"a receive answered only when its wait was over", "The wait is only the longest that it stays open.",
+				belief{"a receive returns only when its wait time ends", "The wait time is only a maximum.",
 					otherService}),
-			{f("the %d s were counted from the send", wait), "They belong to the worker's calls, not to the message.",
+			{f("the %d s start when the message is sent", wait), "They depend only on the worker's calls.",
 				fixed(atSecond(at + wait))},
-			{f("a new message started out hidden for %.0f s", model.DefaultVisibilityTimeout.Seconds()),
-				"It is visible at once, unless the sender delays it.",
+			{f("a new message is hidden for %.0f s", model.DefaultVisibilityTimeout.Seconds()),
+				"It is visible immediately, unless the sender delays it.",
 				rerun(f("producers.$item.delay=%v", model.DefaultVisibilityTimeout))},
 		},
 	}
@@ -170,12 +174,12 @@ func sizeLimit(random *rand.Rand) situation {
 	maxEncoded, maxPlain := text.Size(model.MaxBase64Body), text.Size(model.MaxStorageMessage)
 	maxStandard, maxPremium := text.Size(model.MaxStandardMessage), text.Size(model.DefaultPremiumMessage)
 	encoded := destination{"a Storage queue, Base64-encoded",
-		f("Base64 makes 3 bytes into 4, so %s fills the %s that a Storage message may have.", maxEncoded, maxPlain), "", "base64"}
-	plain := destination{"a Storage queue, as plain text", f("A Storage message may have %s.", maxPlain), "", "none"}
+		f("Base64 makes 3 bytes into 4, so only %s fits in a Storage queue message of %s.", maxEncoded, maxPlain), "", "base64"}
+	plain := destination{"a Storage queue, as plain text", f("A Storage queue message is at most %s.", maxPlain), "", "none"}
 	basic := destination{"a Service Bus queue in the Basic tier", f("Basic allows %s, as Standard does.", maxStandard), "basic", ""}
 	standard := destination{"a Service Bus queue in the Standard tier", f("Standard allows %s.", maxStandard), "standard", ""}
 	premium := destination{"a Service Bus queue in the Premium tier, with default settings",
-		f("Premium allows %s until the queue's own limit is raised.", maxPremium), "premium", ""}
+		f("Premium allows %s until the queue's own limit is increased.", maxPremium), "premium", ""}
 	to := oneOf(random, encoded, encoded, plain, basic, standard, premium)
 	var listed []string
 	for _, kilobytes := range []int{
@@ -185,13 +189,13 @@ func sizeLimit(random *rand.Rand) situation {
 		listed = append(listed, text.Size(int64(kilobytes)*model.KB))
 	}
 	others := []belief{
-		{f("the limit were %s of your own bytes", maxPlain), "That holds for plain text on Storage.", plain.rerun()},
-		{"the limit were " + maxStandard, "That is Service Bus Basic and Standard.", standard.rerun()},
-		{"the limit were " + maxEncoded, "That holds for Base64 on Storage.", encoded.rerun()},
-		{"the limit were " + maxPremium, "That is the default in Service Bus Premium.", premium.rerun()},
+		{f("the limit is %s of your own data", maxPlain), "That is true for plain text on Storage.", plain.rerun()},
+		{"the limit is " + maxStandard, "That is Service Bus Basic and Standard.", standard.rerun()},
+		{"the limit is " + maxEncoded, "That is true for Base64 on Storage.", encoded.rerun()},
+		{"the limit is " + maxPremium, "That is the default in Service Bus Premium.", premium.rerun()},
 	}
-	raised := belief{"the limit were " + text.Size(model.MaxPremiumMessage),
-		"Only a Premium queue or topic that is set up for it takes that much.",
+	raised := belief{"the limit is " + text.Size(model.MaxPremiumMessage),
+		"Only a Premium queue or topic that is configured for it allows that much.",
 		premium.rerun(queue("maxMessageSizeInKilobytes", model.MaxPremiumMessage/model.KB))}
 	return situation{
 		facts: []string{
@@ -199,6 +203,7 @@ func sizeLimit(random *rand.Rand) situation {
 			f("It sends them to %s.", to.name),
 		},
 		question: "Which are accepted?",
+		lesson:   either(to == encoded, "storage-queues", ""),
 		scenario: f(`
 queues: {$items: {service: %s}}
 producers: {app: {to: $items, every: 10s, count: 5, size: {cycle: [%s]}%s}}`,

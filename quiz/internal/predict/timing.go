@@ -34,7 +34,8 @@ func duplicateWindow(random *rand.Rand) situation {
 	}
 	return situation{
 		facts: []string{
-			f("A Service Bus queue, not partitioned, detects duplicates with a window of %d minutes.", window),
+			f("A Service Bus queue has duplicate detection, with a window of %d minutes. Its other settings are the defaults.",
+				window),
 			f("A sender sends five $items, each with a different body. Their `MessageId` values are: %s.", commas(listed)),
 			"A worker completes each message within a second of its arrival.",
 		},
@@ -45,13 +46,14 @@ producers: {app: {to: $items, times: [%s], messageId: {cycle: [%s]}}}
 consumers: {worker: {from: $items, work: 500ms}}`, window, commas(sentAt), commas(ids)),
 		unfair: unfair || len(dropped) == 0,
 		answer: func(r *run) string { return outcome(r.count(model.Runs), r.count(model.SendFailed)) },
-		why: f("An id that was stored less than %d minutes ago is dropped, and its send still succeeds. Here that is %s.",
+		why: f("A message is dropped if its ID was stored less than %d minutes ago. Its send still succeeds. Here that is %s.",
 			window, text.List(dropped, "and")),
 		beliefs: []belief{
-			{oneOf(random, "the body were compared too", "an id were forgotten once its message was completed"),
-				"Only the id counts, and it is remembered for the whole window.", rerun("queues.$items={}")},
-			{"a duplicate were refused", "It is accepted, and dropped in silence.", fixed(outcome(sends-len(dropped), len(dropped)))},
-			{"an id were remembered for ever", "It is forgotten when the window ends.",
+			{oneOf(random, "the body is compared too", "an ID is forgotten when its message is completed"),
+				"Only the ID is compared, and it is remembered for the whole window.", rerun("queues.$items={}")},
+			{"a duplicate is rejected", "It is accepted, and dropped with no error.", fixed(outcome(sends-len(dropped),
+				len(dropped)))},
+			{"an ID is remembered for ever", "It is forgotten when the window ends.",
 				rerun(queue("duplicateDetectionHistoryTimeWindow", model.MaxDuplicateDetectionWindow))},
 		},
 	}
@@ -70,12 +72,12 @@ func expiringBacklog(random *rand.Rand) situation {
 	}
 	return situation{
 		facts: []string{
-			f("A Service Bus queue has a default time to live of %d s, and locks of %d minutes. Dead-lettering on expiry is %s.",
+			f("A Service Bus queue has a default time to live of %d s, and locks of %d minutes. Dead-lettering on expiration is %s.",
 				queueTTL, maxLockMinutes, either(deadLetters, "on", "off")),
 			f("At 0 s, %d $items are sent to it, each with a `TimeToLive` of %d s.", count, messageTTL),
-			f("One worker is waiting, in peek-lock mode with no prefetch. It handles one at a time, %d s each.", work),
+			f("One worker is waiting, in peek-lock mode. It receives and handles one at a time, %d s each.", work),
 		},
-		question: "How does it end?",
+		question: "What is the final result?",
 		scenario: f(`
 queues: {$items: {lockDuration: %dm, defaultMessageTimeToLive: %ds, deadLetteringOnMessageExpiration: %t}}
 producers: {$item: {to: $items, count: %d, timeToLive: %ds}}
@@ -90,14 +92,14 @@ consumers: {worker: {from: $items, work: %ds}}`, maxLockMinutes, queueTTL, deadL
 			ttl, started, (started-1)*work, started*work, either(deadLetters, "dead-lettered", "dropped")),
 		beliefs: []belief{
 			either(messageTTL > queueTTL,
-				belief{"a message's own time to live overrode the queue's", "The queue's is also a ceiling.", withTTL(messageTTL)},
-				belief{"the queue's time to live overrode a message's own", "A message may ask for less.", withTTL(queueTTL)}),
-			{"a message could expire while it was being handled", "It does not expire while its lock lasts.",
+				belief{"a message's time to live replaces the queue's", "The queue's is also the maximum.", withTTL(messageTTL)},
+				belief{"the queue's time to live replaces a message's", "A message can have a shorter one.", withTTL(queueTTL)}),
+			{"a message can expire while it is being handled", "It does not expire while its lock lasts.",
 				withTTL(ttl - work).onlyIf(ttl > work)},
-			{"expired messages were always " + either(deadLetters, "dropped", "dead-lettered"),
+			{"expired messages are always " + either(deadLetters, "dropped", "dead-lettered"),
 				"`DeadLetteringOnMessageExpiration` decides, and is off by default.",
 				rerun(queue("deadLetteringOnMessageExpiration", !deadLetters))},
-			{"messages did not expire while a worker was connected", "Waiting behind a backlog uses up their time.", withTTL(3600)},
+			{"messages do not expire while a worker is connected", "They expire while they wait in the queue.", withTTL(3600)},
 		},
 	}
 }
@@ -127,6 +129,7 @@ func delayAndExpiry(random *rand.Rand) situation {
 			f("The only worker starts at minute %d. It keeps running, and takes a second for each message.", start),
 		},
 		question: "Which does the worker handle?",
+		lesson:   either(storage, "visibility", ""),
 		scenario: f(`
 queues: {$items: {service: %s}}
 producers: {%s}
@@ -134,15 +137,15 @@ consumers: {worker: {from: $items, start: %dm, work: 1s}}`, serviceName(storage)
 		message: differing,
 		unfair:  differing == "",
 		answer:  func(r *run) string { return theseMessages(r.messages(model.EventRun)) },
-		why: either(storage, "On Storage the time to live counts from the send, delay or not",
-			"On Service Bus the time to live counts from the scheduled time") + f(", so they expire like this: %s.", commas(ends)),
+		why: either(storage, "On Storage the time to live starts at the send, even with a delay",
+			"On Service Bus the time to live starts at the scheduled time") + f(", so they expire like this: %s.", commas(ends)),
 		beliefs: []belief{
-			{"the time to live began " + either(storage, "when the delay ended", "at the send"),
-				f("That is how %s counts.", either(storage, "Service Bus", "Storage")),
+			{"the time to live starts " + either(storage, "when the delay ends", "at the send"),
+				f("That is true only for %s.", either(storage, "Service Bus", "Storage")),
 				rerun(queue("service", serviceName(!storage)))},
-			{"messages expired only while a worker was running", "Their time runs out whether or not anyone receives.",
+			{"messages expire only while a worker is running", "They also expire when there is no receiver.",
 				rerun(noExpiry...)},
-			{"a message were missed if no worker was there when it fell due", "It waits in the queue like any other.",
+			{"a message is lost if no worker is running when its delay ends", "It waits in the queue like any other.",
 				fixed(theseMessages(nil))},
 		},
 	}
@@ -159,7 +162,7 @@ func dueBehindBacklog(random *rand.Rand) situation {
 			f("At minute 0 a reminder is sent to an empty Service Bus queue, scheduled for minute %d.", due),
 			f("Also at minute 0, just after the reminder, %d $items are sent, not scheduled. At minute %d, %d more follow.",
 				before, later, after),
-			f("One worker is waiting from the start. It handles one message at a time, %d minutes each, with no prefetch. "+
+			f("One worker is waiting from the start. It receives and handles one message at a time, %d minutes each. "+
 				"Locks last %d minutes.", work, maxLockMinutes),
 		},
 		question: "When does the worker start on the reminder?",
@@ -172,16 +175,16 @@ producers:
 consumers: {worker: {from: $items, work: %dm}}`, maxLockMinutes, due, before, after, later, work),
 		message: "reminder-1",
 		answer:  func(r *run) string { return atMinute(r.minute(model.EventRun, "reminder-1")) },
-		why: f("At minute %d it joins the back of the queue, as if just sent. "+
+		why: f("At minute %d it is added to the end of the queue, like a new message. "+
 			"The first %d take until minute %d, and the later ones are behind it.", due, before, before*work),
 		beliefs: []belief{
-			{"the scheduled time were when a message is handled", "It is only when it joins the queue.",
+			{"a message is handled at its scheduled time", "It is only added to the queue then.",
 				rerun(worker("concurrency", 20))},
-			{"the reminder kept the place at the front that it had when sent", "It gets a new sequence number when it falls due.",
+			{"the reminder stays first because it was sent first", "It gets a new sequence number at its scheduled time.",
 				fixed(atMinute(ceilDiv(due, work) * work))},
-			{"scheduled messages gave way to all others", "Once due, it is a message like any other.",
+			{"a scheduled message waits for all other messages", "After its scheduled time, it is a normal message.",
 				rerun(f("producers.reminder.scheduledAt=%dm1s", later))},
-			{"an idle worker could take a scheduled message early", "Nobody can receive it before its time.",
+			{"an idle worker can receive a scheduled message early", "Nobody can receive it before its time.",
 				rerun("producers.reminder.scheduledAt=null")},
 		},
 	}
@@ -199,15 +202,17 @@ func bursts(random *rand.Rand) situation {
 		producers = append(producers, f("burst%d: {to: $items, count: %d, start: %dm}", i+1, size, i*every))
 	}
 	why := either(needed > every,
-		f("Bursts come faster than that, so the queue holds the rest and the handlers never pause: %d × %d minutes.", count, needed),
-		f("Each is cleared in time for the next, and the last comes at minute %d.", (count-1)*every))
+		f("Bursts arrive faster than that, so messages wait and the handlers are never idle: %d × %d minutes.", count, needed),
+		f("Each is finished before the next, and the last arrives at minute %d.", (count-1)*every))
 	return situation{
 		facts: []string{
 			f("A Service Bus queue gets a burst of %d $items at each of minutes %s.", size, text.List(minutes, "and")),
-			f("%d instances of a worker receive from it, each with `MaxConcurrentCalls` %d and no prefetch.", instances, concurrency),
+			f("%d instances of a worker receive from it, each with `MaxConcurrentCalls` %d. "+
+				"They receive no message in advance.", instances, concurrency),
 			f("Each message takes %s. Locks are renewed, and nothing fails.", text.Plural(work, "minute")),
 		},
 		question: "When is the last one completed?",
+		lesson:   "first-message",
 		scenario: f(`
 queues: {$items: {lockDuration: %dm}}
 producers: {%s}
@@ -217,15 +222,15 @@ consumers: {worker: {from: $items, instances: %d, concurrency: %d, work: %dm}}`,
 		answer:  func(r *run) string { return atMinute(r.minute(model.EventComplete, "")) },
 		why:     f("%d × %d = %d handlers need %d minutes for a burst. %s", instances, concurrency, handlers, needed, why),
 		beliefs: []belief{
-			{"`MaxConcurrentCalls` were shared by all instances", "Each instance has that many handlers.",
+			{"all instances share one `MaxConcurrentCalls`", "Each instance has that many handlers.",
 				rerun(worker("instances", 1))},
-			{"the queue pushed a whole burst to the workers at once", "They take messages at their own pace, and the rest wait.",
+			{"the workers get a whole burst together", "A handler receives a message only when it is free.",
 				rerun(worker("concurrency", 24))},
-			{"each burst found the queue empty", "What is left of one burst delays the next.",
+			{"the queue is empty before each burst", "The remaining messages of one burst delay the next.",
 				fixed(atMinute((count-1)*every + needed))},
-			{"handlers could work on a burst before it came", "Time spent idle is not made up later.",
+			{"handlers can work on a burst before it arrives", "They are idle until it arrives.",
 				fixed(atMinute(count * needed))},
-			{"an instance handled one message at a time", "It runs up to `MaxConcurrentCalls` at once.",
+			{"an instance handles one message at a time", "It handles up to `MaxConcurrentCalls` in parallel.",
 				rerun(worker("concurrency", 1))},
 		},
 	}

@@ -11,7 +11,7 @@ import (
 	"example.com/queuelab/sim/model"
 )
 
-// maxLockMinutes is the lock duration of the templates in which no lock may run out during a handler's work.
+// maxLockMinutes is the lock duration of the templates in which no lock may expire during a handler's work.
 const maxLockMinutes = int(model.MaxLockDuration / time.Minute)
 
 // nouns are what a question's messages can be. A template writes $item for the noun, and $items for its plural,
@@ -80,5 +80,5 @@ func fate(r *run) string {
 }
 
 func runsThen(runs int, end string) string {
-	return f("The handler runs %s, and the message is %s.", text.Times(runs), end)
+	return f("The handler is called %s, and the message is %s.", text.Times(runs), end)
 }

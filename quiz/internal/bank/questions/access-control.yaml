@@ -121,7 +121,7 @@ questions:
         why: It is the only one of the four that can change the queues themselves.
 
   - id: photo-loader-refused
-    lesson: functions
+    lesson: storage-queues
     exams: [az-204]
     case: photo-archive
     rules: [SQ-AUTH-5, SQ-AUTH-6]
@@ -179,7 +179,7 @@ questions:
     prompt: |-
       You have run `az login`, and you have the Storage Queue Data Contributor role on a storage account.
 
-      You need to create a queue with your Microsoft Entra identity, and without an account key.
+      You need to create a queue with your Microsoft Entra identity, and not with a secret.
 
       What should you add to `az storage queue create`?
     options:

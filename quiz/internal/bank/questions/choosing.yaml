@@ -10,8 +10,7 @@ cases:
 
       - A loader, written in C# with `Azure.Storage.Queues`, adds the jobs to the Storage queue `scans`. A job is 4 KB
         of JSON that includes the blob's address.
-      - An Azure function with a queue trigger handles the jobs. Its `host.json` has default settings.
-      - The loader is much faster than the function. Up to 100 million jobs may be waiting, some of them for a month.
+      - Another app handles the jobs, much more slowly. Up to 100 million jobs may be waiting, some of them for a month.
       - Jobs may be handled in any order, and it is safe to handle one twice. No job may be lost.
       - The loader signs in with a managed identity, and must have no more rights than it needs.
   - id: contract-review
@@ -29,9 +28,8 @@ cases:
   - id: parcel-network
     title: A parcel network
     text: |
-      A courier's scanners send a message to the Service Bus topic `scans` each time that a parcel is scanned. The
-      body is JSON. `SessionId` is the parcel number, `Subject` is `scan`, and the application property `route` is
-      `domestic` or `international`.
+      A courier's scanners send a message to the Service Bus topic `scans` each time that a parcel is scanned.
+      `SessionId` is the parcel number.
 
       - Tracking needs every scan, and must apply each parcel's scans in order.
       - Customs needs the international scans, and no others.
@@ -91,7 +89,6 @@ questions:
         why: With both services, several workers can share one queue.
 
   - id: need-to-service
-    lesson: two-services
     rules: [CH-CMP-7, CH-CMP-11, CH-CMP-16, CH-CMP-3, SB-CMP-3]
     prompt: |-
       You need to choose a queue service for each of five requirements.
@@ -104,7 +101,7 @@ questions:
       - item: Wait on an empty queue without polling
         right: Service Bus only
         why: A receive from an empty Storage queue returns immediately, with no messages.
-      - item: Update the body of a message in the queue
+      - item: Update the text of a message in the queue
         right: Storage queues only
         why: The Update Message operation replaces the text.
       - item: Keep 500 GB in one queue
@@ -115,7 +112,6 @@ questions:
         why: Both can peek.
 
   - id: cheapest-tier-for-topics
-    lesson: topics
     exams: [az-204, ai-200]
     traps: [20]
     rules: [SB-TIER-2, SB-TIER-4]
@@ -138,7 +134,7 @@ questions:
         why: It is the lowest tier with topics and sessions.
 
   - id: lowest-tier-for-feature
-    lesson: access-and-disasters
+    lesson: time
     exams: [az-204, ai-200]
     traps: [20]
     rules: [SB-TIER-1, SB-TIER-2, SB-TIER-3, SB-TIER-4]
@@ -165,7 +161,6 @@ questions:
         why: Virtual network integration is a Premium feature.
 
   - id: resent-orders-service
-    lesson: once
     traps: [20]
     rules: [CH-PICK-7, SB-TIER-2, SQ-PUT-3]
     prompt: |-
@@ -175,7 +170,7 @@ questions:
 
       Does the proposal meet the goal?
     proposals:
-      - wrong: Use a Storage queue, with the order number in the body.
+      - wrong: Use a Storage queue, with the order number in the message.
         why: Storage gives every message a new ID, and never compares messages.
       - wrong: Use a Basic Service Bus queue, with the order number as `MessageId`.
         why: The ID is right, but Basic has no duplicate detection.
@@ -211,8 +206,8 @@ questions:
     options:
       - right: A worker records each finished step in the job's message.
         why: A worker can update a Storage queue message. If the worker crashes, the next worker continues from that step.
-      - wrong: Partners connect by using the AMQP 1.0 protocol.
-        why: Storage queues support only REST over HTTP or HTTPS.
+      - wrong: Partners must connect with a protocol other than HTTP.
+        why: Storage queues support only HTTP and HTTPS. Service Bus also supports AMQP.
       - right: One queue may have to hold a terabyte of jobs.
         why: A Service Bus queue holds 80 GB at most.
       - wrong: A second team will soon need a copy of each job.
@@ -221,7 +216,7 @@ questions:
         why: A Storage queue message is at most 64 KB.
 
   - id: photo-why-storage
-    lesson: functions
+    lesson: storage-queues
     case: photo-archive
     traps: [2]
     rules: [CH-PICK-1, SB-TIER-6, SQ-CAP-1]

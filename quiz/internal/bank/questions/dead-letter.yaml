@@ -91,12 +91,11 @@ questions:
         if: {completed: 2, deadLettered: 18}
 
   - id: dead-letters-stay
-    lesson: time
     traps: [11]
     rules: [SB-DLQ-3, SB-DLQ-4]
     prompt: >-
-      A queue's default time to live is one hour. A message is dead-lettered on Monday, and nothing reads the
-      dead-letter queue. Where is the message on Friday?
+      In a queue, each message expires one hour after it is sent. A message is dead-lettered on Monday, and nothing
+      reads the dead-letter queue. Where is the message on Friday?
     scenario:
       servicebus: {latency: 0}
       queues: {jobs: {defaultMessageTimeToLive: 1h}}
@@ -105,15 +104,13 @@ questions:
       until: 4d
     options:
       - wrong: Deleted, an hour after it was sent
-        why: The time to live does not apply in the dead-letter queue.
+        why: Messages do not expire in the dead-letter queue.
         if: {entities: {jobs/$deadletterqueue: {pending: 0, expired: 1}}}
       - wrong: Sent back to the main queue for a retry
         why: The broker never sends a dead-lettered message back.
         if: {entities: {jobs: {enqueued: "> 1"}}}
       - right: Still waiting in the dead-letter queue
-        why: >-
-          The time to live does not apply there. The message stays, and counts toward the queue's size, until a receiver
-          removes it.
+        why: Messages do not expire there. The message stays, and counts toward the queue's size, until a receiver removes it.
         if: {entities: {jobs/$deadletterqueue: {pending: 1}}}
 
   - id: which-dead-letter-queue
@@ -217,7 +214,8 @@ questions:
     rules: [FN-Q-9, FN-QSET-5]
     sources: [/azure/azure-functions/functions-bindings-storage-queue-trigger]
     prompt: |-
-      One job refers to a damaged photo, so the function throws an exception every time.
+      The app that handles the jobs is an Azure function with a queue trigger and default settings. One job refers to a
+      damaged photo, so the function throws an exception every time.
 
       You need to find that job afterwards.
 
@@ -243,7 +241,6 @@ questions:
         if: {entities: {scans: {pending: 1}}}
 
   - id: contract-encrypted-file
-    lesson: sessions
     case: contract-review
     exams: [ai-200]
     rules: [SB-LOCK-5, SB-DLQ-11, SB-LOCK-4]

@@ -32,8 +32,8 @@ questions:
     traps: [12]
     rules: [SB-DUP-2, CH-TRAP-3]
     prompt: >-
-      A queue has duplicate detection, and is not partitioned. Two messages are sent to it one second apart. They have
-      only one thing in common. In which case does the broker discard the second message?
+      A queue has duplicate detection, and its other settings are the defaults. Two messages are sent to it one second
+      apart. They have only one thing in common. In which case does the broker discard the second message?
     scenario:
       servicebus: {latency: 0}
       queues: {orders: {requiresDuplicateDetection: true}}

@@ -108,7 +108,7 @@ questions:
         if: {order: [A, A, A, B, C]}
 
   - id: storage-reappears-later
-    lesson: visibility
+    lesson: storage-queues
     exams: [az-204]
     traps: [1]
     rules: [SQ-ORD-1, SQ-ORD-3, SQ-VIS-6]
@@ -201,7 +201,7 @@ questions:
         if: {lastRunEnd: 480s}
 
   - id: parcel-scan-order
-    lesson: filters
+    lesson: topics
     case: parcel-network
     traps: [1]
     rules: [SB-ORD-3, SB-SESS-6, SB-CFG-5]

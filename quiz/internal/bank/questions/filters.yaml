@@ -104,23 +104,23 @@ questions:
     rules: [F-NAME-1, F-LIKE-1]
     sources: [/azure/service-bus-messaging/service-bus-messaging-sql-filter, /azure/service-bus-messaging/service-bus-filter-examples]
     prompt: >-
-      A sender sets the system property `CorrelationId` to `eu-1042`, and sets no application properties. Which SQL
-      filter selects the message?
-    message: {sys: {CorrelationId: eu-1042}}
+      A sender sets the system property `MessageId` to `eu-1042`, and sets no application properties. Which SQL filter
+      selects the message?
+    message: {sys: {MessageId: eu-1042}}
     goal: {result: true}
     options:
-      - wrong: "`user.CorrelationId LIKE 'eu-%'`"
+      - wrong: "`user.MessageId LIKE 'eu-%'`"
         why: "`user.` means an application property, and so does a name with no prefix. The message has none with that name."
-        filter: user.CorrelationId LIKE 'eu-%'
-      - wrong: "`sys.CorrelationId LIKE 'eu-*'`"
+        filter: user.MessageId LIKE 'eu-%'
+      - wrong: "`sys.MessageId LIKE 'eu-*'`"
         why: "`*` is a normal character. The wildcards are `%` and `_`."
-        filter: sys.CorrelationId LIKE 'eu-*'
-      - wrong: "`sys.CorrelationId = 'eu-%'`"
+        filter: sys.MessageId LIKE 'eu-*'
+      - wrong: "`sys.MessageId = 'eu-%'`"
         why: Wildcards work only with `LIKE`.
-        filter: sys.CorrelationId = 'eu-%'
-      - right: "`sys.CorrelationId LIKE 'eu-%'`"
+        filter: sys.MessageId = 'eu-%'
+      - right: "`sys.MessageId LIKE 'eu-%'`"
         why: "`sys.` means a system property, and `%` matches any number of characters."
-        filter: sys.CorrelationId LIKE 'eu-%'
+        filter: sys.MessageId LIKE 'eu-%'
 
   - id: confidence-band
     traps: [17]
@@ -342,6 +342,6 @@ questions:
       - wrong: '`--filter-type CorrelationFilter --label "amount > 500"`'
         why: That selects a message whose subject is exactly this text. A correlation filter tests only equality.
         set: {topics.orders.subscriptions.review.rules: {large: {correlation: {subject: amount > 500}}}}
-      - wrong: "`--filter-type CorrelationFilter --correlation-id 500`"
-        why: That tests the property `CorrelationId`, and not `amount`.
-        set: {topics.orders.subscriptions.review.rules: {large: {correlation: {correlationId: "500"}}}}
+      - wrong: "`--filter-type CorrelationFilter --message-id 500`"
+        why: That tests the property `MessageId`, and not `amount`.
+        set: {topics.orders.subscriptions.review.rules: {large: {correlation: {messageId: "500"}}}}

@@ -96,8 +96,8 @@ questions:
     rules: [SQ-RED-1, SQ-RED-2, SQ-RED-3]
     sources: [/azure/storage/common/storage-redundancy]
     prompt: >-
-      A storage account uses read-access geo-redundant storage (RA-GRS). Its primary region is down, and no failover has
-      been made. What can a worker do with a queue at the secondary endpoint?
+      A storage account keeps a copy of its data in a secondary region, with read access enabled. The primary region is
+      unavailable, and there has been no failover. What can a worker do with a queue at the secondary endpoint?
     options:
       - wrong: Receive messages, but not delete them
         why: A receive hides the message and increases its dequeue count, so it is a write operation.
@@ -106,4 +106,6 @@ questions:
       - wrong: Receive and delete messages as usual
         why: Both change the queue, so both need the primary.
       - right: Peek at messages, but not receive them
-        why: The secondary is read-only, and peeking changes nothing. The newest messages may not be there yet.
+        why: >-
+          This option is called RA-GRS. The secondary is read-only, and peeking changes nothing. The newest messages may
+          not be there yet.

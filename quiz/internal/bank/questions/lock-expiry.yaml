@@ -45,7 +45,7 @@ questions:
       producers: {app: {to: jobs, count: 1}}
       consumers: {worker: {from: jobs, work: 40s, visibilityTimeout: 30s}}
     options:
-      - right: The delete succeeds, and the message is gone.
+      - right: The delete succeeds, and the message is removed.
         why: >-
           A pop receipt stays valid until the message is received again or updated. If a second worker had received the
           message, this delete would fail.
@@ -134,7 +134,7 @@ questions:
         why: Five minutes is the longest lock duration that a queue can have. This queue has 60 seconds.
 
   - id: storage-default-visibility
-    lesson: visibility
+    lesson: storage-queues
     exams: [az-204]
     traps: [22]
     rules: [SQ-VIS-1, SQ-VIS-6, SQ-GET-3]
@@ -163,7 +163,6 @@ questions:
         if: {runs: 1, pending: 1}
 
   - id: contract-long-analysis
-    lesson: sessions
     case: contract-review
     exams: [ai-200]
     rules: [SB-CFG-1, SB-LOCK-9, SB-PROC-7]

@@ -4,6 +4,7 @@ exams: [az-204, ai-200]
 sources: [/azure/service-bus-messaging/service-bus-quotas]
 questions:
   - id: largest-that-fits
+    lesson: storage-queues
     exams: [az-204]
     traps: [2, 3]
     rules: [SB-TIER-4, SQ-SIZE-1, SQ-SIZE-2]
@@ -82,16 +83,16 @@ questions:
       consumers: {worker: {from: jobs}}
     goal: {completed: 1}
     options:
-      - right: As a blob in a storage account, with its address in the body
+      - right: As a blob in a storage account, with its address in the message
         why: This is the claim-check pattern. The message is small, and the worker downloads the video.
         set: {producers.api.claimCheck: {above: 256KB}}
-      - wrong: In the body, on Premium with the largest message size
+      - wrong: In the message, on Premium with the largest message size
         why: A Premium message is at most 100 MB.
         set: {queues.jobs.maxMessageSizeInKilobytes: 102400}
-      - wrong: As a message in a Storage queue, with its ID in the body
+      - wrong: In a Storage queue, with its ID in the job's message
         why: A Storage queue can hold terabytes in total, but each message is at most 64 KB.
         set: {queues.jobs.service: storage}
-      - wrong: In the body, on Premium with more capacity added
+      - wrong: In the message, on Premium with more capacity added
         why: More capacity (messaging units) handles more messages each second. The size limit stays the same.
         set: {servicebus.messagingUnits: 16}
 
@@ -111,7 +112,7 @@ questions:
         why: A Storage queue message is at most 64 KB. That is less than the 256 KB of the request itself.
       - wrong: The contract, divided among the message's properties
         why: Properties count toward the size of the message, and together they are at most 64 KB.
-      - wrong: The contract in the body, compressed with gzip
+      - wrong: The contract itself, compressed with gzip
         why: Compression cannot reliably reduce 300 MB to 256 KB.
       - right: The address of a blob that holds the contract
         why: This is the claim-check pattern. An address is small enough for every tier, for a contract of any size.

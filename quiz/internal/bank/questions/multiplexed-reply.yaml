@@ -23,7 +23,7 @@ questions:
           sender.send_messages(reply)
     blanks:
       - - {wrong: reply_to_session_id, why: "The broker does not use it, and would reject a reply with no session ID."}
-        - {wrong: partition_key, why: "That picks a partition, not a session."}
+        - {wrong: to, why: The broker does not use it to choose a session.}
         - {right: session_id, why: This puts the reply in the session that the kiosk holds.}
       - - {wrong: session_id, why: "That would be the request's own session, and the request queue has none."}
         - {right: reply_to_session_id, why: The requester puts here the ID of the session in which it waits.}

@@ -15,8 +15,8 @@ questions:
     options:
       - wrong: A queue without sessions, and the call's ID as `CorrelationId`
         why: A queue ignores `CorrelationId`, so a call's messages would go to different workers.
-      - wrong: A partitioned queue, and the call's ID as `PartitionKey`
-        why: That keeps a call's messages in one partition, but workers still compete for them.
+      - wrong: A queue without sessions, and the call's ID as `SessionId`
+        why: A queue without sessions ignores `SessionId`, so workers still compete for the messages.
       - right: A queue with sessions, and the call's ID as `SessionId`
         why: A session exists as soon as a message has its ID. The receiver that holds it gets all of its messages.
       - wrong: A queue with sessions, and the message's number as `SessionId`
@@ -49,6 +49,7 @@ questions:
         if: {runs: 3}
 
   - id: ninth-stream-starves
+    lesson: going-faster
     exams: [az-204]
     rules: [SB-PROC-8, SB-PROC-9]
     sources: [/dotnet/api/azure.messaging.servicebus.servicebussessionprocessoroptions]

@@ -15,8 +15,8 @@ questions:
     options:
       - wrong: "`CorrelationId`"
         why: That links a message to another message, such as a reply to its request.
-      - wrong: "`PartitionKey`"
-        why: That decides where the broker stores the message. It does not describe the body.
+      - wrong: "`SessionId`"
+        why: That groups the messages that must be handled in order.
       - wrong: "`MessageId`"
         why: That identifies one message. It does not describe the body.
       - right: "`ContentType`"
@@ -60,6 +60,7 @@ questions:
         why: That describes the format of the body, which is the same for many documents.
 
   - id: set-by-the-broker
+    lesson: time
     rules: [SB-MSG-2, SB-MSG-3]
     prompt: Which two properties of a Service Bus message can only the broker set?
     options:
@@ -103,8 +104,8 @@ questions:
     rules: [FN-Q-13, FN-QSET-6, SQ-NET-5]
     sources: [/azure/azure-functions/functions-bindings-storage-queue-trigger, /dotnet/api/azure.storage.queues.queueclientoptions.messageencoding]
     prompt: |-
-      In the first test, the loader's `QueueClient` has default options. Every job moves to the poison queue, and the
-      function's code never runs.
+      The app that handles the jobs is an Azure function with a queue trigger and default settings. The loader's
+      `QueueClient` has default options. Every job moves to the poison queue, and the function's code never runs.
 
       You need to have the jobs handled.
 

@@ -70,5 +70,5 @@ questions:
     options:
       - {right: Service Bus Premium, why: "It supports JMS 2.0, over AMQP."}
       - {wrong: Service Bus Standard, why: "It supports only a part of JMS 1.1, for queues."}
-      - {wrong: Event Hubs Standard, why: "It has a Kafka endpoint for streams, but no JMS queues or topics."}
+      - {wrong: Service Bus Basic, why: JMS 2.0 needs the Premium tier. Basic also has no topics.}
       - {wrong: Azure Queue Storage, why: "It has only a REST API, and no topics."}

@@ -60,7 +60,6 @@ questions:
         if: {runs: 1, pending: 1}
 
   - id: complete-first-then-work
-    lesson: locks
     check: worker-crash
     traps: [5]
     rules: [SB-LOCK-3, SB-RECV-4]
@@ -81,10 +80,10 @@ questions:
         why: The message would be deleted when it is delivered, which is even earlier.
       - right: Call `complete_message` after `summarize`.
         why: Completing deletes the message. If you complete it last, it stays in the queue until the work is done.
-      - wrong: Increase the queue's maximum delivery count.
+      - wrong: Let the queue deliver each message more times.
         why: A completed message no longer exists, so there is nothing to deliver again.
-      - wrong: Give the queue a longer lock duration.
-        why: Completing deletes the message immediately, whatever the lock duration is.
+      - wrong: Make the lock on each message last longer.
+        why: Completing deletes the message immediately, however long the lock lasts.
 
   - id: receive-and-delete-crash-count
     traps: [5]
@@ -151,7 +150,6 @@ questions:
         if: {lost: 3}
 
   - id: card-charged-twice
-    lesson: once
     traps: [6, 13]
     rules: [SB-RECV-4, SB-DUP-5]
     prompt: |-
@@ -172,7 +170,6 @@ questions:
         why: Peek-lock delivers at least once, so the handler must be able to recognize work that it has already done.
 
   - id: settlement-verbs
-    lesson: time
     rules: [SB-LOCK-3, SB-LOCK-4, SB-LOCK-5, SB-DEF-1]
     prompt: |-
       A handler has received a message in peek-lock mode.
@@ -187,10 +184,10 @@ questions:
       - item: This worker is stopping, and another worker can handle the message now
         right: Abandon
         why: Abandoning releases the lock, so the message is available immediately.
-      - item: The body is invalid, and someone should inspect it
+      - item: The message is invalid, and someone should inspect it
         right: Dead-letter
         why: No retry can succeed. Dead-lettering keeps the message and your reason in a separate queue.
-      - item: It arrived too early, and the app will receive it later by sequence number
+      - item: It arrived too early, and the app will ask for it later by its number
         right: Defer
         why: A deferred message stays in the queue, and a normal receive skips it.
       - wrong: Peek

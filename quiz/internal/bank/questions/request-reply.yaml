@@ -47,7 +47,7 @@ questions:
         - {right: ReplyTo, why: The requester puts the name of its reply queue here.}
         - {wrong: ReplyToSessionId, why: "That names a session, not a queue."}
       - - {right: CorrelationId, why: It says which message this one answers.}
-        - {wrong: PartitionKey, why: That picks a partition of a partitioned entity.}
+        - {wrong: Subject, why: That says what the message is for. It does not identify the request.}
         - {wrong: ContentType, why: That names the format of the body.}
       - - {wrong: LockToken, why: "It belongs to this delivery, and the requester never sees it."}
         - {wrong: SequenceNumber, why: "The broker assigns it, and a normal send does not return it."}

@@ -6,8 +6,9 @@ questions:
   - id: scheduled-joins-the-back
     rules: [SB-SCH-1, SB-SCH-3]
     prompt: >-
-      At 09:00, message A is scheduled for 09:05. B is sent with no delay at 09:01, and C at 09:08. The queue is not
-      partitioned. One receiver starts at 09:10, and receives one message at a time. In what order does it get them?
+      At 09:00, message A is scheduled for 09:05. B is sent with no delay at 09:01, and C at 09:08. The queue has
+      default settings. One receiver starts at 09:10, and receives one message at a time. In what order does it get
+      them?
     scenario:
       servicebus: {latency: 0}
       queues: {jobs: {}}

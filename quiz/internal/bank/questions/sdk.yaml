@@ -72,7 +72,6 @@ questions:
         why: That class belongs to a retired library.
 
   - id: csharp-processor-steps
-    lesson: receive-modes
     rules: [SB-SDK-1, SB-SDK-4]
     prompt: |-
       You develop a console app in C#.
@@ -111,8 +110,8 @@ questions:
     options:
       - wrong: Keep a client for each request, but never dispose of it.
         why: Each request would still connect, and the number of open connections would keep growing.
-      - wrong: Put the message in a batch before it is sent.
-        why: A batch of one saves nothing, and the connection is still opened each time.
+      - wrong: Put the message in a list, and send the list.
+        why: That is a batch of one message. It saves nothing, and the connection is still opened each time.
       - right: Share one client and one sender among all requests.
         why: A client owns a connection, which is slow to open. Both classes are safe to use from many threads.
       - wrong: Switch the client's transport to WebSockets.
@@ -156,7 +155,6 @@ questions:
         if: {deadLettered: 1}
 
   - id: csharp-one-call-at-a-time
-    lesson: going-faster
     rules: [SB-PROC-1, SB-PROC-2]
     sources: [/dotnet/api/azure.messaging.servicebus.servicebusprocessoroptions]
     prompt: >-
@@ -207,7 +205,7 @@ questions:
         - {right: DeleteMessageAsync, why: Only a delete removes a handled message.}
         - {wrong: ClearMessagesAsync, why: That removes every message in the queue.}
       - - {wrong: LockToken, why: Lock tokens belong to Service Bus.}
-        - {wrong: DequeueCount, why: That says how often the message has been received.}
+        - {wrong: InsertedOn, why: That is the time when the message was added.}
         - {right: PopReceipt, why: It shows that you were the last to receive the message.}
 
   - id: python-publish-result
@@ -291,7 +289,7 @@ questions:
     blanks:
       - - {right: servicebus.windows.net, why: The client takes the namespace's full host name.}
         - {wrong: queue.core.windows.net, why: That is the host of a Storage account's queues.}
-        - {wrong: eventgrid.azure.net, why: That domain belongs to Event Grid.}
+        - {wrong: blob.core.windows.net, why: That is the host of a storage account's blobs.}
       - - {wrong: "AzureNamedKeyCredential(name, key)", why: A shared access key is a secret.}
         - {wrong: "ClientSecretCredential(tenant, app, key)", why: "That uses Microsoft Entra ID, but with a stored secret."}
         - {right: DefaultAzureCredential(), why: "In Azure, it finds and uses the managed identity."}
@@ -323,6 +321,7 @@ questions:
         why: That property has the same name in both libraries.
 
   - id: az-get-connection-string
+    lesson: access-and-disasters
     exams: [az-204, ai-200]
     rules: [CLI-SB-2, SB-SAS-2]
     sources: [/azure/service-bus-messaging/service-bus-quickstart-cli]

@@ -60,5 +60,5 @@ questions:
         why: No request is made. The log shows only the next receive.
       - right: A request that was rejected because the service was busy
         why: Failed requests are logged as well as successful ones.
-      - wrong: An exception in a worker's handler
+      - wrong: An exception in a worker's code
         why: The service logs only requests. It does not know about errors in your code.

@@ -116,7 +116,7 @@ questions:
         if: {runs: 2}
 
   - id: photo-jobs-vanish
-    lesson: functions
+    lesson: storage-queues
     case: photo-archive
     exams: [az-204]
     traps: [24]
@@ -140,7 +140,7 @@ questions:
         why: Seven days is only the default. The value -1 means that the message never expires.
 
   - id: storage-expires-in-hand
-    lesson: visibility
+    lesson: storage-queues
     exams: [az-204]
     rules: [SQ-TTL-4, SQ-TTL-6]
     sources: [/rest/api/storageservices/get-messages]
@@ -164,8 +164,8 @@ questions:
       - right: It expires while it is still hidden.
         why: Receiving a Storage queue message does not stop or extend its time to live.
         if: {expired: 1, runs: 1}
-      - wrong: It moves to a poison queue.
-        why: The service never moves a message. Only consumers create poison queues.
+      - wrong: It moves to another queue.
+        why: The service never moves a message. Only a consumer moves one, for example to a poison queue.
         if: {deadLettered: 1}
 
   - id: az-keep-expired-quotes

@@ -149,7 +149,7 @@ questions:
     rules: [SB-TOP-6]
     prompt: >-
       A topic has had one subscription since Monday, which still holds 500 unread messages. On Wednesday you add a
-      second subscription with the default rule. Then 20 more messages are sent. How many does the new subscription
+      second subscription that accepts every message. Then 20 more messages are sent. How many does the new subscription
       hold?
     options:
       - wrong: "520"
@@ -157,7 +157,7 @@ questions:
       - wrong: "260"
         why: Subscriptions do not divide messages between them.
       - wrong: "0"
-        why: The default rule accepts every message from the moment the subscription exists.
+        why: The subscription gets every message that is sent after it is created.
       - right: "20"
         why: Copies are made when each message arrives. A subscription gets no message that was sent before it existed.
 
@@ -191,6 +191,8 @@ questions:
     rules: [SB-TOP-3, F-CORR-2]
     sources: [/azure/service-bus-messaging/topic-filters]
     prompt: |-
+      Each scan's `Subject` is `scan`. Its application property `route` is `domestic` or `international`.
+
       You need to meet the requirement for Customs.
 
       Which rules should its subscription have?
