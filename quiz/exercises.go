@@ -17,8 +17,11 @@ var (
 	builtinLabs      = sync.OnceValues(lab.All)
 )
 
-// addExercises gives a learner the templates and labs for the chosen topics and exam.
+// addExercises gives a learner the templates and labs for the chosen topics and exam. Only the built-in bank has any.
 func addExercises(learner *learning.Learner, options Options) {
+	if len(options.Banks) > 0 {
+		return
+	}
 	topics := collect(learner.Pool, func(q *bank.Question) string { return q.Topic })
 	learner.Templates = slices.DeleteFunc(builtinTemplates(), func(t exercise.Template) bool {
 		return !slices.Contains(topics, t.Topic) || options.Exam != "" && !slices.Contains(t.Exams, options.Exam)

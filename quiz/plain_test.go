@@ -134,10 +134,11 @@ func TestPlainLab(t *testing.T) {
 }
 
 func TestPlainMenuReachesEveryMode(t *testing.T) {
-	out := runPlain(t, withExercises(t), (*Quiz).Menu, "a", "q", "practice", "list", "fofo", "FIFO", "q", "c", "d", "q", "e", "+",
-		"q", "f", "q", "g", "quit")
-	assert.Regexp(t, `(?s)Knowledge check\..*did you mean fifo.*Practice\..*of \d+ \(fifo\).*Nothing is due.*`+
-		`exam paused.*Predict\..*broken system to repair.*Mastery \d+%: 1 of`, out)
+	out := runPlain(t, withExercises(t), (*Quiz).Menu, "", "q", "b", "99", "2", "q", "c", "create queue q", "quit", "d", "q",
+		"practice", "list", "fofo", "FIFO", "q", "f", "g", "q", "h", "+", "q", "i", "q", "j", "dlq", "quit", "k", "l", "quit")
+	assert.Regexp(t, `(?s)Lesson 1: Why a queue\nPress.*from 1 to 18.*Lesson 2: .*q is created.*Knowledge check\..*did you mean fifo.*`+
+		`Practice\..*of \d+ \(fifo\).*Nothing is due.*exam paused.*Predict\..*broken system to repair.*[Dd]ead-letter queue.*`+
+		`Day 7,.*Predict: +1 right of 1 kind`, out)
 }
 
 func TestTheQuizGoesOnWhereNothingCanBeSaved(t *testing.T) {

@@ -1,5 +1,5 @@
-// Package quiz teaches Azure messaging at a terminal: a knowledge check, practice, spaced review, a mock exam,
-// generated what-happens questions and labs.
+// Package quiz teaches Azure messaging at a terminal: lessons on a sandbox, a glossary, a knowledge check, practice,
+// spaced review, a mock exam, generated what-happens questions and labs.
 //
 // Each mode runs full screen or, for pipes and screen readers, line by line. [Validate] and [Export] are for those who
 // write question banks.
@@ -18,6 +18,7 @@ import (
 
 	"github.com/gdamore/tcell/v2"
 
+	"example.com/queuelab/quiz/internal/bank"
 	"example.com/queuelab/quiz/internal/exercise"
 	"example.com/queuelab/quiz/internal/learning"
 	"example.com/queuelab/quiz/internal/plain"
@@ -40,6 +41,8 @@ type Options struct {
 	TimeLimit time.Duration
 	// Seed decides the choice and order of questions and options.
 	Seed uint64
+	// Language, if set, is one of [Languages]. It is remembered as the language in which to show code.
+	Language string
 	// Thai gives the glossary, the cheat sheet and each lesson's closing lines in Thai.
 	Thai bool
 	// Home is the folder for progress. If it is empty, nothing is saved.
@@ -72,15 +75,13 @@ type Quiz struct {
 func New(options Options) (*Quiz, error) {
 	learner := &learning.Learner{
 		BankPaths: options.Banks, Exam: options.Exam, Count: options.Count, TimeLimit: options.TimeLimit,
-		SaveFolder: options.SaveFolder, Edit: options.Edit, Random: rand.New(rand.NewPCG(options.Seed, 0)), Now: time.Now,
+		SaveFolder: options.SaveFolder, Edit: options.Edit, Thai: options.Thai,
+		Random: rand.New(rand.NewPCG(options.Seed, 0)), Now: time.Now,
 	}
 	var err error
 	learner.Bank, learner.Pool, err = selectQuestions(options)
 	if err != nil {
 		return nil, err
-	}
-	if len(options.Banks) == 0 {
-		addExercises(learner, options)
 	}
 	learner.Log, err = progress.Open(options.Home)
 	if errors.Is(err, progress.ErrNewer) {
@@ -92,7 +93,21 @@ func New(options Options) (*Quiz, error) {
 	if lines := learner.Log.Damaged(); len(lines) > 0 {
 		options.notice("%s: %s passed over; the rest of your progress counts.", learner.Log.Path(), describeDamage(lines))
 	}
+	if err := setLanguage(learner, options.Language); err != nil {
+		return nil, err
+	}
+	addExercises(learner, options)
+	if len(options.Topics) > 0 {
+		learner.AllTopics = withAllTopics(*learner, options)
+	}
 	return &Quiz{options, learner, plain.New(learner, options.In, options.Out, options.Notices, options.Typed)}, nil
+}
+
+func withAllTopics(learner learning.Learner, options Options) *learning.Learner {
+	options.Topics = nil
+	learner.Pool, _ = (&bank.Bank{Questions: learner.Bank}).Select(nil, options.Exam) // The narrower choice was not empty.
+	addExercises(&learner, options)
+	return &learner
 }
 
 func describeDamage(lines []int) string {
@@ -170,7 +185,7 @@ func (q *Quiz) Exam(ctx context.Context, fresh bool) error {
 	return q.run(ctx, func() error { return q.console.Exam(ctx, fresh) }, func(ui *screen.UI) error { return ui.Exam(fresh) })
 }
 
-// Stats prints mastery by topic, what is due, and what to study next.
+// Stats prints accuracy and coverage by topic, what is due, and what to study next.
 func (q *Quiz) Stats() error { return q.print(view.Stats(q.learner.Stats(), q.options.Screen != nil)) }
 
 func (q *Quiz) round(ctx context.Context, round *learning.Round) error {
@@ -186,8 +201,8 @@ func (q *Quiz) run(ctx context.Context, lineByLine func() error, fullScreen func
 		err := q.options.Screen.Init()
 		if err == nil {
 			summary, err := screen.Run(ctx, q.options.Screen, q.learner, q.options.Colour, fullScreen)
-			if q.learner.SaveError != nil {
-				q.options.notice("Your latest answers were not saved: %v.", q.learner.SaveError)
+			if err := q.learner.Log.SaveError(); err != nil {
+				q.options.notice("Your latest progress was not saved: %v.", err)
 			}
 			return cmp.Or(err, q.print(summary))
 		}

@@ -2,7 +2,9 @@ package quiz
 
 import (
 	"context"
+	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -88,7 +90,16 @@ func TestReleasedProgressGivesTheSameStats(t *testing.T) {
 	options := released(t, "bank")
 	onReleaseDay(t, func(t *testing.T) {
 		stats := func(q *Quiz, _ context.Context) error { return q.Stats() }
-		assert.Equal(t, readFile(t, "stats.txt"), runPlain(t, options, stats))
+		// The release gave each topic's mastery last. Accuracy is in the column before Due.
+		then := regexp.MustCompile(`(?m)^(\S+) +(\d+/\d+) +(\d+) +\d+%$`).FindAllStringSubmatch(readFile(t, "stats.txt"), -1)
+		require.Len(t, then, 10)
+		out := runPlain(t, options, stats)
+		for _, row := range then {
+			assert.Regexp(t, fmt.Sprintf(`(?m)^%s +%s +\S+ +%s$`, row[1], row[2], row[3]), out)
+		}
+		assert.Contains(t, out, "12 of 42 questions seen")
+		assert.Contains(t, out, "Due now:    9 questions (quiz review --bank bank)")
+		assert.Contains(t, out, "paused, with 6 of 8 answered and 30:00 left")
 	})
 }
 

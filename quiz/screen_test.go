@@ -82,7 +82,7 @@ func TestReviewOffersAnotherRoundUntilNothingIsDue(t *testing.T) {
 
 func TestTheMouseAloneIsEnough(t *testing.T) {
 	term := start(t, formats(t, "single"), (*Quiz).Menu)
-	for _, text := range []string{"Practice", "All topics", "four times", "Enter answer"} {
+	for _, text := range []string{"weakest first", "All topics", "four times", "Enter answer"} {
 		term.click(text)
 	}
 	term.see("Not quite.", "It does not count retries.")

@@ -29,6 +29,7 @@ type flags struct {
 	exam          examName
 	timeLimit     timeLimit
 	thai          thaiFlag
+	language      string
 }
 
 func (f *flags) register(root *cobra.Command) {
@@ -39,6 +40,8 @@ func (f *flags) register(root *cobra.Command) {
 	set.StringArrayVar(&f.topics, "topic", nil, "only these `topics`, with commas between them")
 	set.Var(&f.exam, "exam", "only questions for az-204 or ai-200")
 	set.StringArrayVar(&f.banks, "bank", nil, "use this YAML or Markdown `file`, or folder; may be repeated")
+	set.StringVar(&f.language, "language", "", "show code in csharp or python; it is remembered")
+	_ = root.RegisterFlagCompletionFunc("language", cobra.FixedCompletions(quiz.Languages(), cobra.ShellCompDirectiveNoFileComp))
 	set.Var(&f.thai, "lang", "th gives the glossary and each lesson's closing lines in Thai (default en)")
 	_ = root.RegisterFlagCompletionFunc("lang", cobra.FixedCompletions([]string{"en", "th"}, cobra.ShellCompDirectiveNoFileComp))
 	_ = root.RegisterFlagCompletionFunc("seed", cobra.NoFileCompletions)
@@ -66,7 +69,8 @@ func (f *flags) completeTopic(_ *cobra.Command, _ []string, typed string) ([]str
 func (f *flags) options() quiz.Options {
 	return quiz.Options{
 		Banks: f.banks, Topics: f.topics, Exam: string(f.exam), Count: f.count, TimeLimit: time.Duration(f.timeLimit),
-		Seed: f.seed, Thai: bool(f.thai), Home: progressFolder(), Colour: os.Getenv("NO_COLOR") == "",
+		Seed: f.seed, Language: f.language, Thai: bool(f.thai),
+		Home: progressFolder(), Colour: os.Getenv("NO_COLOR") == "",
 		In: os.Stdin, Typed: isTerminal(os.Stdin), Out: os.Stdout, Notices: os.Stderr,
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"example.com/queuelab/sim/kit/atomicfile"
 	"example.com/queuelab/sim/kit/shell"
 	"example.com/queuelab/sim/kit/text"
 )
@@ -33,6 +34,7 @@ func main() {
 		os.Exit(exitInterrupted)
 	})
 	err := newRootCommand().ExecuteContext(ctx)
+	atomicfile.DiscardAll()
 	switch {
 	case ctx.Err() != nil:
 		os.Exit(exitInterrupted)

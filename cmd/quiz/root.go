@@ -16,21 +16,9 @@ var version string
 
 func newRootCommand() *cobra.Command {
 	var f flags
-	mode := func(use, short, example string, run func(*quiz.Quiz, context.Context) error) *cobra.Command {
-		return &cobra.Command{
-			Use: use, Short: short, Example: example,
-			Args: noArguments, ValidArgsFunction: cobra.NoFileCompletions,
-			RunE: func(cmd *cobra.Command, _ []string) error {
-				q, err := f.newQuiz(cmd)
-				if err != nil {
-					return err
-				}
-				return run(q, cmd.Context())
-			},
-		}
-	}
-	root := mode("quiz", "Learn Azure Service Bus and Storage queues, a question at a time",
-		"  quiz          the menu\n  quiz check    the knowledge check, in a few minutes", (*quiz.Quiz).Menu)
+	mode := f.newModeCommand
+	root := mode("quiz", "Learn Azure Service Bus and Storage queues, from the first lesson to a mock exam",
+		"  quiz          the menu, which starts with what to do next\n  quiz learn    the lessons, from where you stopped", (*quiz.Quiz).Menu)
 	root.Version, root.SilenceErrors, root.SilenceUsage = versionText(), true, true
 	root.Args = nil // Leaves cobra to suggest the command that was meant.
 	root.SetFlagErrorFunc(usageError)
@@ -51,6 +39,10 @@ func newRootCommand() *cobra.Command {
 
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
+		newLearnCommand(&f),
+		mode("sandbox", "Send, receive, wait and crash by hand, on the simulated services",
+			"  quiz sandbox --language python\n  quiz sandbox --plain < commands.txt", (*quiz.Quiz).Sandbox),
+		newPlanCommand(&f),
 		mode("check", "Take the module's knowledge check, with feedback on each answer", "  quiz check --exam ai-200",
 			(*quiz.Quiz).Check),
 		mode("practice", "Practise by topic, weakest first", "  quiz practice --topic dead-letter,lock-expiry --count 5",
@@ -60,12 +52,27 @@ func newRootCommand() *cobra.Command {
 		mode("predict", "Say what will happen; the simulator makes the questions and the answers",
 			"  quiz predict --topic lock-expiry --count 5", (*quiz.Quiz).Predict),
 		lab,
-		mode("stats", "Show mastery by topic, what is due and what to study next", "",
+		mode("stats", "Show accuracy and coverage by topic, what is due and what to study next", "",
 			func(q *quiz.Quiz, _ context.Context) error { return q.Stats() }),
 		newLookupCommand(&f),
 		newExportCommand(&f), newValidateCommand(&f), newSchemaCommand(),
 	)
 	return root
+}
+
+// newModeCommand makes a command that takes no arguments, and runs on the learner's progress.
+func (f *flags) newModeCommand(use, short, example string, run func(*quiz.Quiz, context.Context) error) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: short, Example: example,
+		Args: noArguments, ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			q, err := f.newQuiz(cmd)
+			if err != nil {
+				return err
+			}
+			return run(q, cmd.Context())
+		},
+	}
 }
 
 func completeLab(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {

@@ -33,6 +33,12 @@ func writeMarkdown(out *bufio.Writer, questions []*Question) {
 	}
 }
 
+// Printed returns a question with its choices, and its answer with the reasons, as Markdown for a page.
+func (q *Question) Printed() (question, answer string) {
+	q = q.shuffledForPrint()
+	return slices.Concat(q.stem(), q.choices()).CommonMark('-'), q.solution().CommonMark('-')
+}
+
 // afterMarker puts a text on its marker's line, unless it opens with a block that needs a line of its own.
 func afterMarker(document text.Document, bullet byte) string {
 	markdown := escapeMarkers(document.CommonMark(bullet))

@@ -4,6 +4,7 @@ package learning
 
 import (
 	"cmp"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"example.com/queuelab/quiz/internal/bank"
 	"example.com/queuelab/quiz/internal/exercise"
 	"example.com/queuelab/quiz/internal/progress"
+	"example.com/queuelab/scenarios/course"
 )
 
 // mode is a way of studying. Its name is stored with each answer.
@@ -23,6 +25,7 @@ const (
 	reviewMode   mode = "review"
 	predictMode  mode = "predict"
 	examMode     mode = "exam"
+	lessonMode   mode = "lesson"
 )
 
 // How many questions a mode asks when the learner does not say.
@@ -41,6 +44,11 @@ type Learner struct {
 	Templates []exercise.Template
 	// LoadLabs reads the labs, which most modes do not need. It is nil where there are none.
 	LoadLabs func() ([]exercise.Lab, error)
+	// AllTopics is the same learner with no topics chosen, or nil if none were. What to study next is decided by it,
+	// so that every command gives the same advice.
+	AllTopics *Learner
+	// Thai says that the learner asked for Thai, where there is a translation.
+	Thai bool
 	// Exam is the exam that the learner named, or empty.
 	Exam string
 	// BankPaths are the files that the learner named in place of the built-in bank.
@@ -56,9 +64,6 @@ type Learner struct {
 	SaveFolder string
 	// Edit opens a file in the learner's editor and waits. It is nil where there is no terminal.
 	Edit func(path string) error
-
-	// SaveError is why the latest save failed, or nil if all progress is on disk.
-	SaveError error
 }
 
 // Flags returns the arguments with which another command reaches the same bank and exam.
@@ -75,7 +80,8 @@ func (l *Learner) Flags() []string {
 
 func (l *Learner) today() progress.Day { return progress.DayOf(l.Now()) }
 
-func (l *Learner) save(event progress.Event) { l.SaveError = l.Log.Save(l.Now(), event) }
+// save goes on after an error, which the screens take from the log.
+func (l *Learner) save(event progress.Event) { _ = l.Log.Save(l.Now(), event) }
 
 // Check picks one question for each concept of the module's knowledge check.
 // A bank that names no concepts gets as many questions of practice.
@@ -113,19 +119,25 @@ func (l *Learner) Practice(topic string) *Round {
 		}
 		return card.Recall(today)
 	}
-	// A question that was answered and is not yet due comes after all others, whatever its topic.
-	notDue := func(q *bank.Question) int {
-		if card := l.Log.Card(q.ID); card.Answers > 0 && !card.IsDue(today) {
-			return 1
-		}
-		return 0
-	}
 	slices.SortStableFunc(pool, func(a, b *bank.Question) int {
-		return cmp.Or(notDue(a)-notDue(b), rank[a.Topic]-rank[b.Topic], cmp.Compare(recall(a), recall(b)))
+		return cmp.Or(l.wait(a, today)-l.wait(b, today), rank[a.Topic]-rank[b.Topic], cmp.Compare(recall(a), recall(b)))
 	})
 	round := l.round(practiceMode, "Practice", entries(pool), practiceCount)
 	round.Another = func() *Round { return l.Practice(topic) }
 	return round
+}
+
+// wait orders questions for practice, whatever their topics. First come those that are due, or new and taught. Then come
+// the other new ones, in the order of their lessons. Last are those that were answered and are not due yet.
+func (l *Learner) wait(q *bank.Question, today progress.Day) int {
+	card := l.Log.Card(q.ID)
+	switch {
+	case card.Answers > 0 && !card.IsDue(today):
+		return math.MaxInt16
+	case card.Answers == 0 && !l.Log.Lesson(q.Lesson).Done:
+		return course.ByID(q.Lesson).Number
+	}
+	return 0
 }
 
 // Review asks what is due, least remembered first. A template comes back with new numbers.
@@ -181,7 +193,7 @@ func entries(questions []*bank.Question) []entry {
 
 func templateEntry(t *exercise.Template) entry { return entry{id: t.ID, topic: t.Topic, template: t} }
 
-// tracked is what mastery and review cover: the pool, and each template once it has been tried.
+// tracked is what review covers: the pool, and each template once it has been tried.
 func (l *Learner) tracked() []entry {
 	all := entries(l.Pool)
 	for i, template := range l.Templates {

@@ -95,7 +95,7 @@ func TestPracticeAsksMissesThenTheNewThenTheKnown(t *testing.T) {
 	f.answer(false, "c-2")
 	assert.Equal(t, []string{"c-2", "c-1", "b-1", "a-1"}, f.ids(f.restart().Practice("")))
 	assert.Equal(t, []string{"b-1"}, f.ids(f.restart().Practice("b")))
-	assert.Equal(t, "c", f.restart().Stats().Weakest.Name)
+	assert.Equal(t, "c", f.restart().WeakestFirst()[0].Name)
 }
 
 // FSRS-6 gives a first good answer a stability of 2.3 days.
@@ -110,13 +110,22 @@ func TestReviewAsksWhatIsDue(t *testing.T) {
 	assert.Equal(t, []string{"a-2", "a-1"}, f.ids(f.restart().Review()))
 }
 
-func TestMasteryFadesAndIgnoresRemovedQuestions(t *testing.T) {
-	f := newFixture(t, "a-1", "a-2", "gone-1")
-	f.answer(true, "a-1", "gone-1")
-	f.bank = f.bank[:2]
-	assert.InDelta(t, 0.5, f.restart().Stats().Mastery(), 1e-9)
+func TestAccuracyIsOfTheLatestAnswersAndIgnoresRemovedQuestions(t *testing.T) {
+	f := newFixture(t, "a-1", "a-2", "a-3", "gone-1")
+	f.answer(true, "a-1", "a-2", "gone-1")
+	f.answer(false, "a-2")
+	f.bank = f.bank[:3]
+	stats := f.restart().Stats()
+	assert.Equal(t, []int{3, 2, 1}, []int{stats.Questions, stats.Seen, stats.Right})
+}
+
+func TestATopicGetsWeakerAsItIsForgotten(t *testing.T) {
+	f := newFixture(t, "a-1", "b-1")
+	f.answer(true, "b-1")
 	f.wait(60)
-	assert.Less(t, f.restart().Stats().Mastery(), 0.4)
+	f.answer(true, "a-1")
+	f.wait(30)
+	assert.Equal(t, "b", f.restart().WeakestFirst()[0].Name)
 }
 
 func TestTheCheckFollowsTheModule(t *testing.T) {
@@ -149,7 +158,8 @@ func TestAMissedTemplateComesBackWithNewNumbers(t *testing.T) {
 	assert.NotEqual(t, items[0].Prompt, again[0].Prompt)
 	respond(again[0], true)
 	round.Submit(again[0])
-	assert.InDelta(t, 0.5, f.restart().Stats().Topics[0].Mastery(), 1e-9)
+	stats := f.restart().Stats()
+	assert.Equal(t, []int{1, 0, 1}, []int{stats.Questions, stats.Seen, stats.Generated.Right}, "it is not one of the bank's questions")
 }
 
 func (f *fixture) beginExam(fresh bool) *Exam {
@@ -241,7 +251,7 @@ func FuzzResume(fuzz *testing.F) {
 		assert.True(t, exam.Left() >= 0 && exam.Left() <= exam.Limit, "%v of %v", exam.Left(), exam.Limit)
 		exam.Pause()
 		exam.Finish()
-		require.NoError(t, exam.learner.SaveError)
+		require.NoError(t, exam.learner.Log.SaveError())
 		assert.Positive(t, Total(exam.Items).Of)
 	})
 }

@@ -1,12 +1,14 @@
 package learning
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"example.com/queuelab/quiz/internal/bank"
 	"example.com/queuelab/quiz/internal/progress"
+	"example.com/queuelab/scenarios/course"
 )
 
 // An Item is a question as it is shown, options shuffled, with the learner's response.
@@ -79,6 +81,7 @@ func (r *Round) Item(ctx context.Context, index int) (*Item, error) {
 	}
 	item := newItem(q.Shuffled(random))
 	item.ID, item.Topic, item.Exams, item.Generated = e.id, e.topic, e.template.Exams, true
+	item.Lesson = cmp.Or(item.Lesson, course.ByTopic(e.topic).ID)
 	return item, nil
 }
 

@@ -2,15 +2,17 @@ package learning
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"example.com/queuelab/quiz/internal/progress"
 )
 
-// A Tally sums up the learner's memory of some questions.
+// A Tally sums up the learner's answers to some questions.
 type Tally struct {
-	Questions, Seen, Due int
-	recall               float64
+	// Right counts those whose latest answer lost no point.
+	Questions, Seen, Right, Due int
+	recall                      float64
 }
 
 func (t *Tally) add(card progress.Card, today progress.Day) {
@@ -19,78 +21,115 @@ func (t *Tally) add(card progress.Card, today progress.Day) {
 	if card.Answers > 0 {
 		t.Seen++
 	}
+	if isRight(card) {
+		t.Right++
+	}
 	if card.IsDue(today) {
 		t.Due++
 	}
 }
 
-// Mastery is the share of the questions that the learner is expected to know today.
-// One never seen, or last missed, counts as unknown.
-func (t Tally) Mastery() float64 { return t.recall / float64(max(t.Questions, 1)) }
+func isRight(card progress.Card) bool { return card.Answers > 0 && !card.Missed }
 
-// strength is mastery with a chance of 50% for each question that was never asked. So a topic
-// with misses comes first, then an untried one, then one that went well.
-func (t Tally) strength() float64 {
-	return (t.recall + float64(t.Questions-t.Seen)/2) / float64(t.Questions)
-}
-
-// A Topic is the tally of one topic's questions.
+// A Topic is the tally of one topic.
 type Topic struct {
 	Name string
+	// Tally is of the bank's questions, and Generated of the templates that were tried.
 	Tally
+	Generated Tally
+	// wait is the least [Learner.wait] of its questions.
+	wait int
 }
 
-// Stats is where the learner stands today.
+// strength is the mean chance of recall, with 50% for each question that was never asked. So a topic
+// with misses comes first, then an untried one, then one that went well.
+func (t Topic) strength() float64 {
+	return (t.recall + t.Generated.recall + float64(t.Questions-t.Seen)/2) / float64(t.Questions+t.Generated.Questions)
+}
+
+// Stats is the learner's progress today. Answers to questions that have left the bank stay in the log and count for nothing.
 type Stats struct {
+	// Tally is of the bank's questions, and Generated of the templates.
 	Tally
+	Generated Tally
 	// Topics are in the bank's order.
 	Topics []Topic
-	// Weakest is the topic to study next.
-	Weakest Topic
-	// NextDue is the first day after today on which something falls due, and DueThen how much. DueThen may be 0.
-	NextDue progress.Day
-	DueThen int
+
+	// The rest is about all topics, whichever were chosen.
+
+	Lessons, Labs Count
+	// Paused is the mock exam that can be resumed, or nil.
+	Paused *Exam
+	// DueNow counts what review would ask. NextDue is the first later day on which something is due, and DueThen how much.
+	DueNow, DueThen int
+	NextDue         progress.Day
+	// Next is the first task of the path.
+	Next Task
 	// Flags are those of [Learner.Flags].
 	Flags []string
 }
 
-// Stats sums up the pool. Answers to questions that have left the bank stay in the log and count for nothing.
+// A Count says how many of some lessons or labs are done.
+type Count struct{ Done, Of int }
+
+func countOf[T any](items []T, isDone func(T) bool) Count {
+	return Count{len(items) - len(slices.DeleteFunc(slices.Clone(items), isDone)), len(items)}
+}
+
+// Stats sums up the pool, and says what comes next.
 func (l *Learner) Stats() Stats {
-	tracked, today := l.tracked(), l.today()
-	stats := Stats{Topics: l.topics(tracked), Flags: l.Flags()}
-	for _, e := range tracked {
+	today, whole := l.today(), l.whole()
+	labs, _ := whole.Labs() // Opening them reports the error.
+	stats := Stats{
+		Topics: l.topics(), Paused: l.UnfinishedExam(), Next: l.Path()[0], Flags: l.Flags(),
+		Lessons: countOf(l.Lessons(), func(lesson LessonProgress) bool { return lesson.Done }),
+		Labs:    countOf(labs, func(lab *Lab) bool { return lab.Progress().Solved }),
+	}
+	for _, q := range l.Pool {
+		stats.add(l.Log.Card(q.ID), today)
+	}
+	for _, template := range l.Templates {
+		stats.Generated.add(l.Log.Card(template.ID), today)
+	}
+	for _, e := range whole.tracked() {
 		card := l.Log.Card(e.id)
-		stats.add(card, today)
 		switch {
-		case card.Answers == 0 || card.IsDue(today):
+		case card.Answers == 0:
+		case card.IsDue(today):
+			stats.DueNow++
 		case stats.DueThen == 0 || card.Due < stats.NextDue:
 			stats.NextDue, stats.DueThen = card.Due, 1
 		case card.Due == stats.NextDue:
 			stats.DueThen++
 		}
 	}
-	stats.Weakest = l.WeakestFirst()[0]
 	return stats
 }
 
-// WeakestFirst returns the pool's topics in the order in which to study them.
+// WeakestFirst returns the pool's topics in the order in which practice takes them.
 func (l *Learner) WeakestFirst() []Topic {
-	topics := l.topics(l.tracked())
-	slices.SortStableFunc(topics, func(a, b Topic) int { return cmp.Compare(a.strength(), b.strength()) })
+	topics := l.topics()
+	slices.SortStableFunc(topics, func(a, b Topic) int { return cmp.Or(a.wait-b.wait, cmp.Compare(a.strength(), b.strength())) })
 	return topics
 }
 
-// topics tallies questions by topic, in order of first appearance.
-func (l *Learner) topics(entries []entry) []Topic {
+// topics tallies the pool by topic, in order of first appearance.
+func (l *Learner) topics() []Topic {
 	var topics []Topic
 	index := map[string]int{}
 	today := l.today()
-	for _, e := range entries {
+	for _, e := range l.tracked() {
 		if _, known := index[e.topic]; !known {
 			index[e.topic] = len(topics)
-			topics = append(topics, Topic{Name: e.topic})
+			topics = append(topics, Topic{Name: e.topic, wait: math.MaxInt16})
 		}
-		topics[index[e.topic]].add(l.Log.Card(e.id), today)
+		topic := &topics[index[e.topic]]
+		if e.question == nil {
+			topic.Generated.add(l.Log.Card(e.id), today)
+			continue
+		}
+		topic.add(l.Log.Card(e.id), today)
+		topic.wait = min(topic.wait, l.wait(e.question, today))
 	}
 	return topics
 }

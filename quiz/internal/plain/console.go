@@ -27,10 +27,11 @@ func New(learner *learning.Learner, in io.Reader, out, notices io.Writer, typed 
 
 // warnIfUnsaved prints a notice once when saving starts to fail, and once when it works again.
 func (c *Console) warnIfUnsaved() {
-	failing := c.learner.SaveError != nil
+	err := c.learner.Log.SaveError()
+	failing := err != nil
 	switch {
 	case failing && !c.warned:
-		fmt.Fprintln(c.notices, "quiz:", text.Clean(view.Unsaved(c.learner.SaveError)))
+		fmt.Fprintln(c.notices, "quiz:", text.Clean(view.Unsaved(err)))
 	case !failing && c.warned:
 		fmt.Fprintln(c.notices, "quiz: Progress is saved again, the earlier answers too.")
 	}

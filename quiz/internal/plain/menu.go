@@ -1,11 +1,13 @@
 package plain
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"example.com/queuelab/quiz/internal/bank"
+	"example.com/queuelab/quiz/internal/learning"
 	"example.com/queuelab/quiz/internal/view"
 )
 
@@ -34,6 +36,19 @@ func (c *Console) Menu(ctx context.Context) {
 
 func (c *Console) open(ctx context.Context, entry view.Entry) error {
 	switch entry.Name {
+	case view.NextEntry:
+		return c.start(ctx, c.learner.Path()[0])
+	case view.LearnEntry:
+		return c.Lessons(ctx)
+	case view.SandboxEntry:
+		c.Sandbox(ctx)
+		return nil
+	case view.LookupEntry:
+		c.lookup(ctx)
+		return nil
+	case view.PlanEntry:
+		c.Print(view.Plan(c.learner.Plan(), view.PlanFlag)...)
+		return nil
 	case view.CheckEntry:
 		return c.Round(ctx, c.learner.Check())
 	case view.PracticeEntry:
@@ -57,6 +72,21 @@ func (c *Console) open(ctx context.Context, entry view.Entry) error {
 	c.Print(view.Stats(c.learner.Stats(), false)...)
 	return nil
 }
+
+func (c *Console) start(ctx context.Context, task learning.Task) error {
+	switch task.Kind {
+	case learning.LessonTask:
+		return c.Learn(ctx, task.Lesson)
+	case learning.LabTask:
+		c.Lab(ctx, task.Lab)
+		return nil
+	case learning.ExamTask:
+		return c.Exam(ctx, false)
+	}
+	return c.Round(ctx, c.learner.Round(task))
+}
+
+func (c *Console) lookup(ctx context.Context) {}
 
 // readTopic returns the topic that the learner names, or "" for all.
 func (c *Console) readTopic(ctx context.Context) (string, error) {
@@ -82,11 +112,11 @@ func (c *Console) readTopic(ctx context.Context) (string, error) {
 
 func (c *Console) readEntry(ctx context.Context, entries []view.Entry) (view.Entry, error) {
 	for {
-		line, err := c.readAnswer(ctx, "Your choice:", len(entries), []command{quit})
+		line, err := c.readAnswer(ctx, "Your choice (Enter for a):", len(entries), []command{quit})
 		if err != nil {
 			return view.Entry{}, err
 		}
-		if picks := parsePicks(line, len(entries)); len(picks) == 1 {
+		if picks := parsePicks(cmp.Or(line, "a"), len(entries)); len(picks) == 1 {
 			return entries[picks[0]], nil
 		}
 		if i := slices.IndexFunc(entries, func(entry view.Entry) bool { return strings.EqualFold(entry.Name, line) }); i >= 0 {

@@ -116,9 +116,11 @@ var (
 )
 
 func words(commands []command) string {
-	all := make([]string, len(commands))
-	for i, command := range commands {
-		all[i] = command.word
+	var all []string
+	for _, command := range commands {
+		if command.word != "" {
+			all = append(all, command.word)
+		}
 	}
 	return strings.Join(all, ", ")
 }
@@ -134,7 +136,7 @@ func (p *prompter) readAnswer(ctx context.Context, prompt string, options int, c
 			return "", err
 		}
 		shortcut := len(line) == 1 && line[0] > lastShortcutFree && int(line[0]-'a') >= options
-		i := slices.IndexFunc(commands, func(c command) bool { return line == c.word || shortcut && line[0] == c.word[0] })
+		i := slices.IndexFunc(commands, func(c command) bool { return line == c.word || shortcut && strings.HasPrefix(c.word, line) })
 		if i < 0 {
 			return line, nil
 		}

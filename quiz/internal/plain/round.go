@@ -35,27 +35,43 @@ func (c *Console) askAll(ctx context.Context, round *learning.Round) error {
 		if err != nil {
 			return err
 		}
-		present := func() {
-			c.present(item, fmt.Sprintf("Question %d of %d (%s)", i+1, round.Length, item.Topic), previous)
-		}
-		present()
-		show := c.showMe(ctx, answered, func() { present(); c.presentPart(item, max(item.FirstOpenPart(), 0)) })
-		err = c.ask(ctx, item, slices.Concat(commands, show), func() {})
-		previous, answered = item, nil
-		if errors.Is(err, errLeave) {
-			continue
-		} else if err != nil {
+		answered, err = c.askInRound(ctx, round, i, item, previous, answered, commands)
+		if err != nil {
 			return err
 		}
-		round.Submit(item)
-		c.warnIfUnsaved()
-		c.write("\n")
-		c.Print(view.Feedback(item)...)
-		answered = item
-		if item.Proof != nil {
-			c.say("At the next prompt, type story to follow a message through it, or save to keep its scenario.")
-		}
+		previous = item
 	}
+	return c.offerLastStory(ctx, answered)
+}
+
+// askInRound asks one question and gives feedback. Answered is the question before, if it was answered.
+// It returns the item, or nil if the learner skipped it.
+func (c *Console) askInRound(ctx context.Context, round *learning.Round, index int, item, previous, answered *learning.Item,
+	commands []command,
+) (*learning.Item, error) {
+	present := func() {
+		c.present(item, fmt.Sprintf("Question %d of %d (%s)", index+1, round.Length, item.Topic), previous)
+	}
+	present()
+	show := c.showMe(ctx, answered, func() { present(); c.presentPart(item, max(item.FirstOpenPart(), 0)) })
+	err := c.ask(ctx, item, slices.Concat(commands, show), func() {})
+	if errors.Is(err, errLeave) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	round.Submit(item)
+	c.warnIfUnsaved()
+	c.write("\n")
+	c.Print(view.Feedback(item)...)
+	if item.Proof != nil {
+		c.say("At the next prompt, type story to follow a message through it, or save to keep its scenario.")
+	}
+	return item, nil
+}
+
+// offerLastStory gives the last answer's story a prompt of its own.
+func (c *Console) offerLastStory(ctx context.Context, answered *learning.Item) error {
 	if show := c.showMe(ctx, answered, func() {}); show != nil {
 		_, err := c.readAnswer(ctx, "\nType story or save, or press Enter to finish:", 0, show)
 		return err

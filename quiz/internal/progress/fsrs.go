@@ -2,7 +2,6 @@ package progress
 
 import (
 	"math"
-	"time"
 )
 
 // weights are the default parameters of FSRS-6, the Free Spaced Repetition Scheduler:
@@ -32,20 +31,6 @@ const (
 	good
 	easy
 )
-
-// A Day is a calendar date, counted from 1970-01-01.
-type Day int
-
-const secondsPerDay = 24 * 60 * 60
-
-// DayOf returns t's date in its own time zone: the learner's day, not UTC's.
-func DayOf(t time.Time) Day {
-	year, month, day := t.Date()
-	return Day(time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay)
-}
-
-// String returns the date as 2006-01-02.
-func (d Day) String() string { return time.Unix(int64(d)*secondsPerDay, 0).UTC().Format(time.DateOnly) }
 
 // A Card is what the answers to one question say about the learner's memory of it.
 type Card struct {

@@ -32,18 +32,19 @@ var errNoHome = errors.New("there is no configuration folder; set QUEUELAB_HOME 
 
 // A Log is a learner's progress.
 type Log struct {
-	path    string
-	state   state
-	read    int64 // bytes of the file that state reflects
-	lines   int
-	damaged []int
-	unsaved [][]byte
+	path      string
+	state     state
+	read      int64 // bytes of the file that state reflects
+	lines     int
+	damaged   []int
+	unsaved   [][]byte
+	saveError error
 }
 
 // Open reads the log in a folder. Nothing is created until something is saved, and with no folder saving fails.
 // With any error but [ErrNewer] the Log is still usable, and holds what could be read.
 func Open(folder string) (*Log, error) {
-	log := &Log{state: state{cards: map[string]Card{}, labs: map[string]Lab{}, ended: map[string]bool{}}}
+	log := &Log{state: newState()}
 	if folder == "" {
 		return log, nil
 	}
@@ -64,14 +65,8 @@ func (l *Log) Path() string { return l.path }
 // Damaged returns the numbers of the lines that could not be read. They stay in the file.
 func (l *Log) Damaged() []int { return slices.Clone(l.damaged) }
 
-// Card returns what is known of a question; the zero Card if it was never answered.
-func (l *Log) Card(question string) Card { return l.state.cards[question] }
-
-// Lab returns how far the learner has come in a lab.
-func (l *Log) Lab(id string) Lab { return l.state.labs[id] }
-
-// Unfinished returns the exams that can be resumed, oldest first.
-func (l *Log) Unfinished() []*Exam { return slices.Clone(l.state.exams) }
+// SaveError is why the latest save failed, or nil if all progress is on disk.
+func (l *Log) SaveError() error { return l.saveError }
 
 // Save adds a record, and syncs the file. If that fails, the record still counts for this Log and is tried again
 // with the next one, so the caller can warn and go on.
@@ -85,9 +80,9 @@ func (l *Log) Save(at time.Time, event Event) error {
 		return err
 	}
 	l.unsaved = append(l.unsaved, append(line, '\n'))
-	err = l.flush()
+	l.saveError = l.flush()
 	l.state.apply(&r) // The flush first applies other programs' new records, so this keeps the order of the file.
-	return err
+	return l.saveError
 }
 
 func (l *Log) flush() error {

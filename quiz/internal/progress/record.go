@@ -18,11 +18,16 @@ type record struct {
 // An Event is something that the learner did. It has one field set. A record with none is of a kind that a later
 // program added, and is skipped. Only Answer and ExamEnd affect the review schedule.
 type Event struct {
-	Answer    *Answer    `json:"answer,omitempty"` // given outside an exam
-	ExamStart *ExamStart `json:"examStart,omitempty"`
-	ExamStep  *ExamStep  `json:"examStep,omitempty"`
-	ExamEnd   *ExamEnd   `json:"examEnd,omitempty"`
-	Lab       *LabStep   `json:"lab,omitempty"`
+	Answer    *Answer     `json:"answer,omitempty"` // given outside an exam
+	ExamStart *ExamStart  `json:"examStart,omitempty"`
+	ExamStep  *ExamStep   `json:"examStep,omitempty"`
+	ExamEnd   *ExamEnd    `json:"examEnd,omitempty"`
+	Lab       *LabStep    `json:"lab,omitempty"`
+	Lesson    *LessonStep `json:"lesson,omitempty"`
+	// Language is the one in which the learner wants to see code.
+	Language string `json:"language,omitempty"`
+	// ExamDay is the day of the real exam.
+	ExamDay *Day `json:"examDay,omitempty"`
 }
 
 // An Answer is a graded answer to one question.
@@ -91,6 +96,22 @@ func (l Lab) after(step LabStep) Lab {
 	return l
 }
 
+// A LessonStep says where the learner is in a lesson, or that they have finished it.
+type LessonStep struct {
+	Lesson string `json:"lesson"`
+	Step   int    `json:"step,omitempty"`
+	Done   bool   `json:"done,omitempty"`
+}
+
+// A Lesson sums up the steps of one lesson. One that is Done has a Step while the learner takes it again.
+type Lesson struct {
+	Step int
+	Done bool
+}
+
+// Work counts what the learner did in one day. Lessons and labs count on the day that they were first finished.
+type Work struct{ Lessons, Labs, Answers int }
+
 func (a Answer) isDamaged() bool {
 	return a.Question == "" || a.Of < 1 || a.Points < 0 || a.Points > a.Of
 }
@@ -98,39 +119,4 @@ func (a Answer) isDamaged() bool {
 func (r *record) isDamaged() bool {
 	return r.Version < 1 || r.At.IsZero() || r.Answer != nil && r.Answer.isDamaged() ||
 		r.ExamEnd != nil && slices.ContainsFunc(r.ExamEnd.Answers, Answer.isDamaged)
-}
-
-// state is everything that is derived from the records.
-type state struct {
-	cards map[string]Card
-	labs  map[string]Lab
-	exams []*Exam
-	ended map[string]bool
-}
-
-func (s *state) apply(r *record) {
-	switch {
-	case r.Answer != nil:
-		s.count(r.At, *r.Answer)
-	case r.Lab != nil:
-		s.labs[r.Lab.Lab] = s.labs[r.Lab.Lab].after(*r.Lab)
-	case r.ExamStart != nil:
-		s.exams = append(s.exams, &Exam{ExamStart: *r.ExamStart, Steps: map[string]ExamStep{}})
-	case r.ExamStep != nil:
-		for _, exam := range s.exams {
-			if exam.Exam == r.ExamStep.Exam {
-				exam.Steps[r.ExamStep.Question], exam.Latest = *r.ExamStep, *r.ExamStep
-			}
-		}
-	case r.ExamEnd != nil && !s.ended[r.ExamEnd.Exam]: // Two windows may finish the same exam.
-		s.ended[r.ExamEnd.Exam] = true
-		s.exams = slices.DeleteFunc(s.exams, func(exam *Exam) bool { return exam.Exam == r.ExamEnd.Exam })
-		for _, answer := range r.ExamEnd.Answers {
-			s.count(r.At, answer)
-		}
-	}
-}
-
-func (s *state) count(at time.Time, answer Answer) {
-	s.cards[answer.Question] = s.cards[answer.Question].after(DayOf(at), answer.Points == answer.Of)
 }

@@ -21,21 +21,25 @@ func (u *UI) draw(p *page) {
 	u.term.PutTitleBar(text.Clean(p.title), status, width)
 
 	hints := tui.HintRows(p.keys(), width-2*margin)
-	var warning []text.Line
-	if u.learner.SaveError != nil {
-		warning = text.Literal(text.Bad, "%s", view.Unsaved(u.learner.SaveError)).Wrap(width - 2*margin)
+	textWidth := min(width-2*margin, tui.MaxTextWidth)
+	var footer []text.Line
+	if err := u.learner.Log.SaveError(); err != nil {
+		footer = text.Literal(text.Bad, "%s", view.Unsaved(err)).Wrap(width - 2*margin)
 	}
-	p.pager.Height = max(height-bodyTop-1-len(warning)-len(hints), 1)
-	p.body = body{width: min(width-2*margin, tui.MaxTextWidth), cursor: p.cursor, links: map[int]string{}}
+	if p.footer != nil {
+		footer = append(footer, p.footer(textWidth, height)...)
+	}
+	p.pager.Height = max(height-bodyTop-1-len(footer)-len(hints), 1)
+	p.body = body{width: textWidth, cursor: p.cursor, links: map[int]string{}}
 	p.build(&p.body)
 	u.drawBody(p, width)
 
 	y := bodyTop + p.pager.Height + 1
-	for i, line := range warning {
+	for i, line := range footer {
 		u.term.Put(margin, y+i, line)
 	}
 	for i, keys := range hints {
-		u.term.PutHints(margin, y+len(warning)+i, text.Accent, keys)
+		u.term.PutHints(margin, y+len(footer)+i, text.Accent, keys)
 	}
 	u.term.Show()
 }

@@ -3,6 +3,7 @@ package screen
 import (
 	"slices"
 
+	"example.com/queuelab/quiz/internal/learning"
 	"example.com/queuelab/quiz/internal/view"
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/kit/tui"
@@ -13,12 +14,12 @@ func (u *UI) Menu() {
 	entries := view.Menu(u.learner)
 	var menu *page
 	open := func(choice int) {
-		menu.cursor = choice
 		u.showError(entries[choice].Name, u.open(entries[choice]))
+		menu.cursor = 0
 		entries = view.Menu(u.learner)
 	}
 	menu = listPage("QueueLab quiz", func(b *body) {
-		b.add(text.Literal(text.Normal, "Azure Service Bus and Storage queues, a question at a time."), text.Para{})
+		b.add(text.Literal(text.Normal, "Learn Azure Service Bus and Storage queues. Press Enter for what comes next."), text.Para{})
 		for i, entry := range entries {
 			name := view.Letter(i) + ") " + text.PadRight(entry.Name, 10)
 			b.addChoice(text.Literal(text.Normal, "%s", entry.About).After(name, text.Strong))
@@ -31,6 +32,16 @@ func (u *UI) Menu() {
 
 func (u *UI) open(entry view.Entry) error {
 	switch entry.Name {
+	case view.NextEntry:
+		return u.start(u.learner.Path()[0])
+	case view.LearnEntry:
+		u.Lessons()
+	case view.SandboxEntry:
+		u.Sandbox()
+	case view.LookupEntry:
+		u.Lookup()
+	case view.PlanEntry:
+		u.plan()
 	case view.CheckEntry:
 		return u.Round(u.learner.Check())
 	case view.PracticeEntry:
@@ -51,6 +62,38 @@ func (u *UI) open(entry view.Entry) error {
 		u.showText(entry.Name, view.Stats(u.learner.Stats(), true))
 	}
 	return nil
+}
+
+func (u *UI) start(task learning.Task) error {
+	switch task.Kind {
+	case learning.LessonTask:
+		return u.Learn(task.Lesson)
+	case learning.LabTask:
+		u.Lab(task.Lab)
+		return nil
+	case learning.ExamTask:
+		return u.Exam(false)
+	}
+	return u.Round(u.learner.Round(task))
+}
+
+func (u *UI) plan() {
+	const toChange = "Press + or - to move the day."
+	plan := u.learner.Plan()
+	p := newPage(view.PlanEntry, func(b *body) { b.add(view.Plan(plan, toChange)...) })
+	move := func(by int) func() {
+		return func() {
+			u.learner.SetExamDay(min(max(len(plan.Days)+by, 0), learning.MaxPlanDays))
+			plan, p.scrollToAnchor = u.learner.Plan(), true
+		}
+	}
+	p.keys = func() []tui.Key {
+		return []tui.Key{
+			tui.Hint("↑↓", "scroll"), {Label: "+", Help: "a day later", Runes: "+=", Run: move(1)}, tui.Letter('-', "a day earlier", move(-1)),
+			tui.Enter("done", p.close), p.backKey().Hidden(),
+		}
+	}
+	u.show(p)
 }
 
 func (u *UI) chooseTopic() {

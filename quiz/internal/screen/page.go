@@ -17,6 +17,8 @@ type page struct {
 	status func() string
 	build  func(*body)
 	keys   func() []tui.Key
+	// footer, if set, gives rows that stay in view under the body, for a screen of that size.
+	footer func(width, height int) []text.Line
 	// onClick and onMove, if set, are called when a choice is clicked, and when an arrow key reaches one.
 	onClick, onMove func(choice int)
 	// onOtherKey, if set, gets the keys that are not among keys, and reports whether it used one.
@@ -59,6 +61,9 @@ func listPage(title string, build func(*body), open func(choice int), keys func(
 }
 
 func (p *page) close() { p.closed = true }
+
+// hasMoreBelow reports whether the latest frame left rows out at the bottom.
+func (p *page) hasMoreBelow() bool { return p.pager.Top+p.pager.Height < len(p.body.rows) }
 
 // backKey closes the page on Esc, and on q too.
 func (p *page) backKey() tui.Key {

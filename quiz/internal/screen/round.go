@@ -38,10 +38,6 @@ func (u *UI) summarize(round *learning.Round) (next *learning.Round) {
 }
 
 func (u *UI) askAll(round *learning.Round) error {
-	stopped := false
-	score := func() string {
-		return fmt.Sprintf("%d of %d correct", len(round.Answered)-len(learning.Missed(round.Answered)), len(round.Answered))
-	}
 	var previous *learning.Item
 	for i := range round.Length {
 		item, err := round.Item(u.term.Context(), i)
@@ -50,28 +46,37 @@ func (u *UI) askAll(round *learning.Round) error {
 		} else if err != nil {
 			return err
 		}
-		var current *page
-		stop := tui.Escape("stop", func() { stopped = true; current.close() })
-		title := fmt.Sprintf("%s · question %d of %d · %s", round.Title, i+1, round.Length, item.Topic)
-		f := newForm(title, item, previous, func() []tui.Key {
-			return []tui.Key{tui.Code(tcell.KeyTab, "Tab", "skip", current.close), stop}
-		})
-		current, previous = f.page, item
-		if len(round.Answered) > 0 {
-			f.status = score
-		}
-		u.show(current)
-		if f.submitted {
-			round.Submit(item)
-			current = u.feedbackPage(title, item, func() []tui.Key { return []tui.Key{tui.Enter("next", current.close), stop} })
-			current.status = score
-			u.show(current)
-		}
-		if stopped || u.quitting() {
+		if stopped := u.ask(round, i, item, previous); stopped {
 			break
 		}
+		previous = item
 	}
 	return nil
+}
+
+// ask asks one question of a round, and gives feedback unless it is skipped.
+func (u *UI) ask(round *learning.Round, index int, item, previous *learning.Item) (stopped bool) {
+	score := func() string {
+		return fmt.Sprintf("%d of %d correct", len(round.Answered)-len(learning.Missed(round.Answered)), len(round.Answered))
+	}
+	var current *page
+	stop := tui.Escape("stop", func() { stopped = true; current.close() })
+	title := fmt.Sprintf("%s · question %d of %d · %s", round.Title, index+1, round.Length, item.Topic)
+	f := newForm(title, item, previous, func() []tui.Key {
+		return []tui.Key{tui.Code(tcell.KeyTab, "Tab", "skip", current.close), stop}
+	})
+	current = f.page
+	if len(round.Answered) > 0 {
+		f.status = score
+	}
+	u.show(current)
+	if f.submitted {
+		round.Submit(item)
+		current = u.feedbackPage(title, item, func() []tui.Key { return []tui.Key{tui.Enter("next", current.close), stop} })
+		current.status = score
+		u.show(current)
+	}
+	return stopped || u.quitting()
 }
 
 // feedbackPage is the page after an answer. It opens at the verdict, with the question above.

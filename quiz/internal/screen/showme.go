@@ -9,6 +9,7 @@ import (
 	"example.com/queuelab/quiz/internal/view"
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/kit/tui"
+	"example.com/queuelab/sim/model"
 	"example.com/queuelab/sim/watch"
 )
 
@@ -51,8 +52,13 @@ func (u *UI) watch(show *showme.Show) error {
 	if legend := view.Legend(show); legend != nil && !u.confirmPlay(legend) {
 		return nil
 	}
-	options := watch.Options{Seed: show.Variants[0].Seed, Color: u.color, Message: show.Message, Back: "back"}
-	err := watch.Play(u.term.Context(), u.term.Screen, show.Variants, options)
+	return u.play(show.Variants, show.Message)
+}
+
+// play lends the terminal to the player of simulate watch, which follows a message if one is named.
+func (u *UI) play(variants []*model.Scenario, message string) error {
+	options := watch.Options{Seed: variants[0].Seed, Color: u.color, Message: message, Back: "back"}
+	err := watch.Play(u.term.Context(), u.term.Screen, variants, options)
 	if errors.Is(err, context.Canceled) {
 		u.term.Quit()
 	}

@@ -2,78 +2,80 @@ package view
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
-	"example.com/queuelab/quiz/internal/bank"
 	"example.com/queuelab/quiz/internal/learning"
-	"example.com/queuelab/sim/kit/shell"
 	"example.com/queuelab/sim/kit/text"
 )
 
 const barCells = 20
 
-// Stats shows mastery by topic, what is due and what to do next. Leave out the bars for a screen reader.
+// Stats shows accuracy and coverage, what else is done, and what to do next. Leave out the bars for a screen reader.
 func Stats(stats learning.Stats, bars bool) []text.Para {
-	total := text.Literal(text.Strong, "Mastery %d%%: %d of %s seen.",
-		percent(stats.Mastery()), stats.Seen, text.Plural(stats.Questions, "question"))
+	paras := []text.Para{labelled("Accuracy:", "no question is answered yet")}
+	if stats.Seen > 0 {
+		paras[0] = labelled("Accuracy:", "%s, %d right of %d answered", percent(stats.Right, stats.Seen), stats.Right, stats.Seen)
+	}
+	paras = append(paras, labelled("Coverage:", "%s, %d of %s seen", percent(stats.Seen, stats.Questions), stats.Seen,
+		text.Plural(stats.Questions, "question")))
+	if generated := stats.Generated; generated.Seen > 0 {
+		paras = append(paras, labelled("Predict:", "%d right of %s tried; there are %d", generated.Right,
+			text.Plural(generated.Seen, "kind"), generated.Questions))
+	}
+	if stats.Lessons.Of > 0 {
+		paras = append(paras, labelled("Lessons:", "%d of %d finished", stats.Lessons.Done, stats.Lessons.Of))
+	}
+	if stats.Labs.Of > 0 {
+		paras = append(paras, labelled("Labs:", "%d of %d solved", stats.Labs.Done, stats.Labs.Of))
+	}
+	if exam := stats.Paused; exam != nil {
+		paras = append(paras, labelled("Mock exam:", "paused, with %d of %d answered and %s left", exam.Answered(), len(exam.Items),
+			Clock(exam.Left())))
+	}
 	header, rows := TopicTable(stats.Topics, bars)
-	note := text.Literal(text.Faint, "Mastery is the share of a topic's questions that you would be expected to get right today. "+
-		"It fades with time, and a question that is unseen or last missed counts as 0.")
-	return slices.Concat([]text.Para{total, gap}, advice(stats), []text.Para{gap, header}, rows, []text.Para{gap, note})
+	note := "Each question counts once, by your latest answer. Due also counts the generated questions of quiz predict."
+	if bars {
+		note += " In a bar, █ is right, ▒ is wrong and · is not seen."
+	}
+	return slices.Concat(paras, []text.Para{gap}, advice(stats), []text.Para{gap, header}, rows,
+		[]text.Para{gap, text.Literal(text.Faint, "%s", note)})
 }
 
 // TopicTable returns a heading, and a row for each topic.
 func TopicTable(topics []learning.Topic, bars bool) (header text.Para, rows []text.Para) {
+	const layout = "%s  %7s  %8s  %3s"
 	names := make([]string, len(topics))
 	for i, topic := range topics {
 		names[i] = topic.Name
 	}
 	width := nameWidth(names)
 	for _, topic := range topics {
-		row := text.Literal(text.Normal, "%s  %7s  %3d  %6d%%", text.PadRight(topic.Name, width),
-			fmt.Sprintf("%d/%d", topic.Seen, topic.Questions), topic.Due, percent(topic.Mastery()))
+		row := text.Literal(text.Normal, layout, text.PadRight(topic.Name, width), fmt.Sprintf("%d/%d", topic.Seen, topic.Questions),
+			percent(topic.Right, topic.Seen), fmt.Sprint(topic.Due+topic.Generated.Due))
 		if bars {
-			full := int(math.Round(topic.Mastery() * barCells))
-			row.Text += " " + strings.Repeat("█", full) + strings.Repeat("·", barCells-full)
+			right, seen := share(barCells, topic.Right, topic.Questions), share(barCells, topic.Seen, topic.Questions)
+			row.Text += "  " + strings.Repeat("█", right) + strings.Repeat("▒", seen-right) + strings.Repeat("·", barCells-seen)
 		}
 		rows = append(rows, row)
 	}
-	return text.Literal(text.Accent, "%s     Seen  Due  Mastery", text.PadRight("Topic", width)), rows
+	return text.Literal(text.Accent, layout, text.PadRight("Topic", width), "Seen", "Accuracy", "Due"), rows
 }
 
-func advice(stats learning.Stats) []text.Para {
-	var paras []text.Para
-	say := func(lead, format string, args ...any) {
-		paras = append(paras, text.Literal(text.Normal, format, args...).After(text.PadRight(lead, len("Study next: ")), text.Accent))
+// share scales part of a whole to the nearest number of units. Only none gives 0, and only all gives every unit.
+func share(units, part, whole int) int {
+	if part == 0 || part == whole {
+		return units * min(part, 1)
 	}
-	switch {
-	case stats.Due > 0:
-		say("Due now:", "%s (%s)", text.Plural(stats.Due, "question"), Command("review", stats.Flags...))
-	case stats.DueThen > 0:
-		say("Due next:", "%s on %s", text.Plural(stats.DueThen, "question"), stats.NextDue)
-	default:
-		say("Due now:", "nothing")
-	}
-	topic := stats.Weakest.Name
-	say("Study next:", "%s (%s)", topic, Command("practice", slices.Concat(stats.Flags, []string{"--topic", topic})...))
-	if command := bank.Demonstration(topic); command != "" {
-		say("See it run:", "%s", command)
-	}
-	return paras
+	return min(max((2*units*part+whole)/(2*whole), 1), units-1)
 }
 
-// Command returns a line that the learner can paste into a shell.
-func Command(mode string, arguments ...string) string {
-	line := "quiz " + mode
-	for _, argument := range arguments {
-		line += " " + shell.QuoteLocal(argument)
+func percent(part, whole int) string {
+	if whole == 0 {
+		return "-"
 	}
-	return line
+	return fmt.Sprint(share(100, part, whole), "%")
 }
-
-func percent(share float64) int { return int(math.Round(100 * share)) }
 
 func nameWidth(names []string) int {
 	width := len("Topic")

@@ -25,6 +25,12 @@ func NewInput(value string) *Input {
 
 func (in *Input) String() string { return string(in.runes) }
 
+// Set replaces the text, and puts the caret at its end.
+func (in *Input) Set(value string) {
+	runes := []rune(value)
+	*in = Input{runes: runes, caret: len(runes)}
+}
+
 // Press reports whether the key was one for editing.
 func (in *Input) Press(event *tcell.EventKey) bool {
 	remove := func(from, to int) {

@@ -1,0 +1,38 @@
+package learning
+
+import (
+	"example.com/queuelab/quiz/internal/bank"
+	"example.com/queuelab/quiz/internal/progress"
+	"example.com/queuelab/quiz/internal/sandbox"
+)
+
+// Language is the one in which the learner sees code: the one that they last chose, or else their exam's.
+func (l *Learner) Language() sandbox.Language {
+	if chosen, err := sandbox.ParseLanguage(l.Log.Language()); err == nil {
+		return chosen
+	}
+	if l.Exam == bank.AI200 {
+		return sandbox.Python
+	}
+	return sandbox.CSharp
+}
+
+// SetLanguage remembers a choice of language.
+func (l *Learner) SetLanguage(language sandbox.Language) {
+	if string(language) != l.Log.Language() {
+		l.save(progress.Event{Language: string(language)})
+	}
+}
+
+// NewSandbox returns empty services, which show code in the learner's language.
+func (l *Learner) NewSandbox() *sandbox.Sandbox { return sandbox.New(l.Language()) }
+
+// Run runs a command in a sandbox, and remembers the language if the command changes it.
+func (l *Learner) Run(box *sandbox.Sandbox, command string) sandbox.Reply {
+	before := box.Language
+	reply := box.Run(command)
+	if box.Language != before {
+		l.SetLanguage(box.Language)
+	}
+	return reply
+}

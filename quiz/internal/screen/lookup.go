@@ -1,0 +1,3 @@
+package screen
+
+func (u *UI) Lookup() {}
