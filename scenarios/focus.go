@@ -37,9 +37,10 @@ var focusType = sync.OnceValue(func() yf.Type[focusSpec] {
 
 func figuresType() yf.Type[[]yf.Entry[string]] {
 	labelled := yf.Named(textType)
-	unlabelled := yf.OneOrMore(yf.Type[yf.Entry[string]]{Schema: textType.Schema, Decode: func(d *yf.Decoder, n *yf.Node) yf.Entry[string] {
+	decodePath := func(d *yf.Decoder, n *yf.Node) yf.Entry[string] {
 		return yf.Entry[string]{Name: textType.Decode(d, n), At: n.Position}
-	}})
+	}
+	unlabelled := yf.OneOrMore(yf.Type[yf.Entry[string]]{Schema: textType.Schema, Decode: decodePath})
 	decode := func(d *yf.Decoder, n *yf.Node) []yf.Entry[string] {
 		if n.Kind == yf.MapKind {
 			return labelled.Decode(d, n)

@@ -40,6 +40,7 @@ FOCUS:
 `
 
 func TestAFocusSpellsNamesAsTheyWereDeclared(t *testing.T) {
+	lost := &model.FocusFigure{Metric: model.Lost}
 	for _, source := range []string{focused, "\ufeff" + strings.ReplaceAll(focused, "\n", "\r\n")} {
 		scenario := resolved(t, parse(t, source), "v1")
 		assert.Equal(t, "is plain.", scenario.VariantAbout)
@@ -47,7 +48,7 @@ func TestAFocusSpellsNamesAsTheyWereDeclared(t *testing.T) {
 			Problem: "v1.5", Fix: "v1", Event: "dead-letter",
 			Figures: []model.FocusFigure{{Metric: model.Lost, Name: "Orders lost"}, {Entity: "shop.orders", Metric: model.Enqueued}},
 			Finding: [][]model.FindingPart{
-				{{}, {Variant: "v1.5"}, {Text: " lost "}, {Variant: "v1.5", Figure: &model.FocusFigure{Metric: model.Lost}}, {Text: "."}},
+				{{}, {Variant: "v1.5"}, {Text: " lost "}, {Variant: "v1.5", Figure: lost}, {Text: "."}},
 				{{}, {Variant: "v1", Text: "3"}, {Text: " and "}, {Variant: "v1.5", Text: "64 KB"}, {}},
 			},
 		}, scenario.Focus)

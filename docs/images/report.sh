@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes report.png: the finding and the first two charts of a real report. Needs Chromium.
+# Makes report.png: the situation, the finding and the first two charts of a real report. Needs Chromium.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 work=$(mktemp -d)
@@ -9,9 +9,9 @@ go run ./cmd/simulate run receive-modes -o "$work/report.html"
 cat >>"$work/report.html" <<'CSS'
 <style>
   body { padding: 1rem 1.5rem; }
-  footer, figure:nth-of-type(3) .note, main > :not(h1, .finding, figure:nth-of-type(2), figure:nth-of-type(3)) { display: none; }
+  footer, h2, .note, h2:nth-of-type(3) ~ *, figure:nth-of-type(3) { display: none; }
   figure { margin-bottom: 0; }
 </style>
 CSS
-chromium --headless --no-sandbox --disable-gpu --hide-scrollbars --window-size=980,860 \
+chromium --headless --no-sandbox --disable-gpu --hide-scrollbars --window-size=980,1140 \
   --screenshot=docs/images/report.png "file://$work/report.html"

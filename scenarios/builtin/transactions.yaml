@@ -77,8 +77,8 @@ focus:
     neither, and gave {storage.entities.shipping.enqueued}.
   why: |
     After a crash, the order is delivered again, and billing sends again. In a transaction, the
-    first send was rolled back, so shipping gets only one. (Reports count a rolled-back send as
-    failed.) A transaction covers only Service Bus: it does not undo a write to your database.
+    first send was rolled back, so shipping gets only one. A transaction covers only Service Bus: it
+    does not undo a write to your database.
   try: |
     Try it with `--variant detection` and a window that ends before the redelivery:
     `--set queues.shipping.duplicateDetectionHistoryTimeWindow=20s`.

@@ -11,11 +11,13 @@ import (
 	"example.com/queuelab/sim/study"
 )
 
-var outcomeParts = []struct {
+type outcomePart struct {
 	metric model.Metric
 	label  string
 	fill   chart.Fill
-}{
+}
+
+var outcomeParts = []outcomePart{
 	{model.Completed, "completed", chart.Solid},
 	{model.Pending, "left waiting", chart.Hollow},
 	{model.SendPending, "still being sent", chart.Hollow},
@@ -39,8 +41,11 @@ func outcomeChart(vs variantList) page.Figure {
 		}
 		bars = append(bars, bar)
 	}
-	return page.Figure{Title: "Messages by how they ended", Chart: bars,
-		Caption: "Each subscription's copy counts once. A very small share is drawn wider than it is, so that it shows."}
+	caption := "Each subscription's copy counts once. A very small share is drawn wider than it is, so that it shows."
+	if vs.mayRollBack() {
+		caption += " " + rollbackNote
+	}
+	return page.Figure{Title: "Messages by how they ended", Chart: bars, Caption: caption}
 }
 
 // firstRunNote ends the caption of a chart that shows only the first replication.

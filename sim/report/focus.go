@@ -87,11 +87,19 @@ func appendNew(measures []measure, more ...measure) []measure {
 	return measures
 }
 
+// isAsWritten reports whether the run is the one that the file describes, so that its labels and roles apply.
+func (r *Run) isAsWritten() bool { return len(r.Changes) == 0 && r.Missed() == 0 }
+
 // tableFigures are the focus's figures. Unless the file's own finding holds, whatever else went wrong is added.
 func (r *Run) tableFigures() []model.FocusFigure {
 	figures := slices.Clone(r.focus().Figures)
 	if r.ownFinding() != nil {
 		return figures
+	}
+	if !r.isAsWritten() {
+		for i := range figures {
+			figures[i].Name = ""
+		}
 	}
 	serious, _ := rankHarms(r.Variants)
 	for _, m := range serious {
@@ -102,10 +110,10 @@ func (r *Run) tableFigures() []model.FocusFigure {
 	return figures
 }
 
-// role says whether a variant is the problem or the fix. Once the scenario is changed, it may be neither.
+// role says whether a variant is the problem or the fix.
 func (r *Run) role(v *study.Variant) (name string, tone page.Tone) {
 	switch {
-	case len(r.Changes) > 0 || r.Missed() > 0:
+	case !r.isAsWritten():
 	case v.Scenario.Variant == r.focus().Problem:
 		return "(problem)", page.Bad
 	case v.Scenario.Variant == r.focus().Fix:
@@ -151,6 +159,17 @@ func (r *Run) shortTable() page.Table {
 	return table
 }
 
+// listsMissed reports whether the short report lists missed expectations. After a change they are no surprise.
+func (r *Run) listsMissed() bool { return r.Missed() > 0 && len(r.Changes) == 0 }
+
+// outcomesShowThePoint reports whether the chart of how messages ended has the focus's first figure, if there is one.
+func (r *Run) outcomesShowThePoint() bool {
+	figures := r.focus().Figures
+	return figures == nil || slices.ContainsFunc(outcomeParts, func(part outcomePart) bool {
+		return overall(part.metric) == measureOfFigure(figures[0])
+	})
+}
+
 // shortNote is what the short table needs to say about its figures, in one line if it can.
 func (r *Run) shortNote() page.Note {
 	vs := variantList(r.Variants)
@@ -162,8 +181,11 @@ func (r *Run) shortNote() page.Note {
 	if slices.ContainsFunc(figures, func(f model.FocusFigure) bool { return vs.isLowerBound(measureOfFigure(f)) }) {
 		notes = append(notes, lowerBoundNote)
 	}
-	if countChecks(vs) > 0 && r.Missed() == 0 {
-		notes = append(notes, expectationCount(r.Comparison))
+	if slices.ContainsFunc(figures, func(f model.FocusFigure) bool { return f.Metric == model.SendFailed }) && vs.mayRollBack() {
+		notes = append(notes, rollbackNote)
+	}
+	if countChecks(vs) > 0 && !r.listsMissed() {
+		notes = append(notes, strings.TrimRight(expectationCount(r.Comparison), ":.")+".")
 	}
 	return page.Note(strings.Join(append(notes, "Add --full for all the figures."), " "))
 }

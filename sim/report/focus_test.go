@@ -60,6 +60,7 @@ func TestOwnWordingGivesWayWhenItMightNotHold(t *testing.T) {
 	const own = "“fast” lost 4 jobs, and “safe” tried each 3 times."
 	const general = "4 messages were lost with “fast”, and none with “safe” or “brief”. " +
 		"4 messages were dead-lettered with “safe” and “brief”, and none with “fast”."
+	seed := scenarios.Override{Path: "seed", Value: "9"}
 	edited := func(old, replacement string) *report.Run {
 		return run(t, strings.Replace(badJobs, old, replacement, 1))
 	}
@@ -68,7 +69,7 @@ func TestOwnWordingGivesWayWhenItMightNotHold(t *testing.T) {
 		want string
 	}{
 		"as written":            {run(t, badJobs), own + " “brief” ran 12."},
-		"other draws":           {run(t, badJobs, replications(3), scenarios.Override{Path: "seed", Value: "9"}), own + " “brief” ran 12."},
+		"other draws":           {run(t, badJobs, replications(3), seed), own + " “brief” ran 12."},
 		"its first variants":    {only(run(t, badJobs), "fast", "safe"), own},
 		"one variant":           {only(run(t, badJobs), "safe"), "No messages were lost. 4 messages were dead-lettered."},
 		"an override":           {run(t, badJobs, scenarios.Override{Path: "consumers.worker.work", Value: "1ms"}), general},
@@ -85,7 +86,8 @@ func TestAChangedScenarioShowsItsOtherHarmAndNamesNoFix(t *testing.T) {
 	r.Changes = []string{"consumers.worker.work=1ms"}
 	page := words(written(t, r, report.Text))
 	assert.Contains(t, page, "Changed for this run: consumers.worker.work=1ms.")
-	assert.Contains(t, page, "Jobs lost Dead-lettered")
+	assert.Contains(t, page, "Lost Dead-lettered")
+	assert.NotContains(t, page, "Jobs lost")
 	assert.Contains(t, page, "fast 4 0 safe 0 4 brief 0 4")
 }
 
@@ -118,4 +120,19 @@ func TestBuiltInsLeaveTheirPointOnTheScreen(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestARolledBackSendIsExplainedWhereverItShows(t *testing.T) {
+	const note = "A send that a transaction rolls back counts as failed."
+	assert.NotContains(t, written(t, run(t, "transactions"), report.Text), "failed")
+	for _, page := range pagesOf(t, only(run(t, "transactions"), "transaction")) {
+		assert.Contains(t, words(page), note)
+	}
+	beforeWhy, _, _ := strings.Cut(written(t, run(t, "transactions"), report.Markdown), "## Why")
+	assert.NotContains(t, beforeWhy, "sends failed")
+}
+
+func TestATimeAxisKeepsItsLabelsWhole(t *testing.T) {
+	page := written(t, run(t, badJobs+"until: 100s"), report.HTML)
+	assert.Contains(t, page, ">1 min 30 s</text>")
 }

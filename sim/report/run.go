@@ -78,14 +78,14 @@ func (r *Run) summaryPage(full bool) *page.Page {
 		}
 	}
 	p.Add(page.Prose(r.focus().Why), page.Prose(r.focus().Try))
-	if !short || r.Missed() > 0 {
+	if !short || r.listsMissed() {
 		p.Add(expectationSummary(r.Comparison)...)
 	}
 	p.Add(page.Paragraph(page.Plain(r.Closing)))
 	return p
 }
 
-// footnote adds to a note what a table needs to say about bursts and lower bounds.
+// footnote adds to a note what a table needs to say about bursts, lower bounds and transactions.
 func (r *Run) footnote(note string) page.Note {
 	vs := variantList(r.Variants)
 	if vs.lacksCost() {
@@ -94,11 +94,15 @@ func (r *Run) footnote(note string) page.Note {
 	if vs.isLowerBound(overall(model.LatencyMax)) {
 		note += " " + lowerBoundNote
 	}
+	if vs.mayRollBack() {
+		note += " " + rollbackNote
+	}
 	return page.Note(note)
 }
 
 const (
 	burstNote      = "All the messages are sent at once, so there is no monthly cost; set until to get one."
+	rollbackNote   = "A send that a transaction rolls back counts as failed."
 	lowerBoundNote = "\"At least\" marks a time that counts messages still waiting at the end."
 )
 
@@ -114,7 +118,11 @@ func (r *Run) fullPage() *page.Page {
 		p.Add(r.focusTable())
 	}
 	p.Add(page.Note(r.methodNote()))
-	p.Add(page.Heading("What happened to the messages"), outcomeChart(vs))
+	outcomes := []page.Block{page.Heading("What happened to the messages"), outcomeChart(vs)}
+	if r.outcomesShowThePoint() {
+		p.Add(outcomes...)
+		outcomes = nil
+	}
 	if vs.end() > 0 {
 		p.Add(page.Heading("Over time"), backlogChart(vs), throughputChart(vs))
 	}
@@ -130,6 +138,7 @@ func (r *Run) fullPage() *page.Page {
 	}
 	p.Add(page.Heading("The system"))
 	p.Add(diagrams(vs)...)
+	p.Add(outcomes...)
 	p.Add(page.Heading("Figures"), metricTable(vs, allRows(vs)), r.footnote(pricesNote(r.Prices)))
 	if entities := entityRows(vs, allEntityMetrics(), maxEntities); len(entities) > 0 {
 		p.Add(page.Folded{Summary: "By queue and subscription", Blocks: []page.Block{metricTable(vs, entities)}})

@@ -23,7 +23,8 @@ func (r *Run) variantTerms() page.Prose {
 	for i, v := range r.Variants {
 		term := page.Term{Name: quoted(v.Scenario.Variant), Markdown: v.Scenario.VariantAbout}
 		if term.Markdown == "" {
-			if len(r.Variants) == 1 || len(r.Variants) > maxUndescribed || strings.Contains(r.scenario().About, "**"+v.Scenario.Variant+"**") {
+			isInAbout := strings.Contains(r.scenario().About, "**"+v.Scenario.Variant+"**")
+			if isInAbout || len(r.Variants) == 1 || len(r.Variants) > maxUndescribed {
 				continue
 			}
 			term.Text = text.Truncate(r.settingsOf(i), maxWidth)

@@ -101,7 +101,8 @@ func (s sweepFinder) describeClosest() []string {
 		sentences = append(sentences, "The closest setting is overloaded: "+overloadAt(s.Closest)+", so a longer run would do worse.")
 	}
 	if slices.Contains(s.required(), overall(model.Cost)) && s.lacksCost() {
-		sentences = append(sentences, "All the messages are sent at once, so there is no monthly cost; set until, or require costPerMillion.")
+		sentences = append(sentences,
+			"All the messages are sent at once, so there is no monthly cost; set until, or require costPerMillion.")
 	}
 	return sentences
 }

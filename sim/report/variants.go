@@ -27,6 +27,16 @@ func (vs variantList) isLowerBound(m measure) bool {
 	return slices.ContainsFunc(vs, func(v *study.Variant) bool { return m.of(v).AtLeast })
 }
 
+// mayRollBack reports whether sends failed in a variant that uses transactions.
+func (vs variantList) mayRollBack() bool {
+	usesTransactions := func(c model.Consumer) bool {
+		return slices.ContainsFunc(c.Handle, func(c model.Case) bool { return c.Transaction })
+	}
+	return slices.ContainsFunc(vs, func(v *study.Variant) bool {
+		return v.Estimate("", model.SendFailed).Value > 0 && slices.ContainsFunc(v.Scenario.Consumers, usesTransactions)
+	})
+}
+
 func (vs variantList) end() (end time.Duration) {
 	for _, v := range vs {
 		end = max(end, v.First.End)

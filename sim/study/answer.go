@@ -136,7 +136,7 @@ func (g *Goal) checkCost(s *model.Scenario, r *model.Result) error {
 	case r.Sending.Messages == 0:
 		return fmt.Errorf("%s is null, as no message is sent; add a producer, or set until and compare cost", g.Metric)
 	}
-	return errors.New("cost is null, as a burst has no pace to keep up for a month; set until to the time between bursts, " +
+	return errors.New("cost is null, as all the messages are sent at once; set until to the time between bursts, " +
 		"give the producer a rate, or compare costPerMillion instead")
 }
 

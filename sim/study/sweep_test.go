@@ -140,7 +140,7 @@ func TestWhatRulesASettingOut(t *testing.T) {
 
 func TestANullGoalIsAnError(t *testing.T) {
 	for metric, want := range map[model.Metric]string{
-		model.Cost:           "with servicebus.tier=basic: cost is null, as a burst has no pace",
+		model.Cost:           "with servicebus.tier=basic: cost is null, as all the messages are sent at once",
 		model.CostPerMillion: "with servicebus.tier=premium: costPerMillion is null, as Premium bills by time",
 		model.RoundTripP99:   "roundTripP99 is null at every setting",
 	} {
