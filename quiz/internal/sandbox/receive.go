@@ -221,7 +221,7 @@ func propertyLine(properties []string) []text.Para {
 	if len(properties) == 0 {
 		return nil
 	}
-	return []text.Para{text.Para{Text: strings.Join(some(properties, 12), ", ")}.After("   ", text.Normal)}
+	return []text.Para{text.Para{Text: strings.Join(some(properties, 20), ", ")}.After("   ", text.Normal)}
 }
 
 func (st *step) sayProperties(properties []string) {

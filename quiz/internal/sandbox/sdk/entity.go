@@ -119,7 +119,11 @@ func Update(e model.Entity, settings []Setting) Code {
 	code := both(cs(p.kind+"Properties properties = await admin.Get"+p.kind+"Async", p.args...),
 		py("properties = "+p.python("get"), p.args...))
 	for _, s := range settings {
-		code = code.Then(both("properties."+s.cSharp()+";", "properties."+separate(s.Key, "_")+" = "+literalOf(s.Value).python))
+		variable, value := "properties."+separate(s.Key, "_"), literalOf(s.Value).python
+		if !fits(variable+" = "+value, pythonWidth) {
+			value = "(\n" + indent(value) + ")"
+		}
+		code = code.Then(both(breakAssignment("properties."+s.cSharp()+";"), variable+" = "+value))
 	}
 	pythonArgs := append(slices.Clone(p.args[:len(p.args)-1]), "properties")
 	code = code.Then(both(cs("await admin.Update"+p.kind+"Async", "properties"), py(p.python("update"), pythonArgs...)))

@@ -63,6 +63,9 @@ func Receive(count int, wait time.Duration) Code {
 	if wait > 0 {
 		cSharpArgs, pythonArgs = append(cSharpArgs, duration(wait).cSharp), append(pythonArgs, "max_wait_time="+seconds(wait))
 	}
+	if pythonArgs == nil { // With no max_wait_time, it returns only when it has a message.
+		return both(cs(function), "message = receiver.receive_messages()[0]")
+	}
 	return both(cs(function, cSharpArgs...), py("messages = receiver.receive_messages", pythonArgs...))
 }
 

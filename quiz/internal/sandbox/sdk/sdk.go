@@ -61,7 +61,17 @@ func call(width int, function string, args ...string) string {
 }
 
 // cs writes a C# statement that is a call.
-func cs(function string, args ...string) string { return call(cSharpWidth, function, args...) + ";" }
+func cs(function string, args ...string) string {
+	return breakAssignment(call(cSharpWidth, function, args...) + ";")
+}
+
+// breakAssignment moves the value of a C# assignment to a line of its own, if it does not fit.
+func breakAssignment(statement string) string {
+	if variable, value, is := strings.Cut(statement, " = "); is && !strings.Contains(statement, "\n") && !fits(statement, cSharpWidth) {
+		return variable + " =\n" + indent(value)
+	}
+	return statement
+}
 
 func py(function string, args ...string) string { return call(pythonWidth, function, args...) }
 
@@ -75,6 +85,8 @@ func initialise(constructor string, members ...string) string {
 		return constructor + " " + inline
 	case fits(inline, width):
 		return constructor + "\n" + inline
+	case !fits(constructor+" {", width):
+		return constructor + "\n{\n" + indent(fill(members, width-6)) + " }"
 	}
 	return constructor + " {\n" + indent(fill(members, width-6)) + " }"
 }
