@@ -57,8 +57,8 @@ func Failover(service model.Service, mode model.GeoMode, planned bool) Code {
 	case mode == model.DisasterRecovery:
 		return Code{CLI: az("servicebus georecovery-alias fail-over", resourceGroup, "--namespace-name "+secondNamespace, alias)}
 	}
-	flags = append(flags, `--primary-location "$SECOND_REGION"`, "--force "+strconv.FormatBool(!planned))
-	return Code{CLI: az("servicebus namespace failover", flags...)}
+	return Code{CLI: az("servicebus namespace failover",
+		resourceGroup, inNamespace, `--primary-location "$SECOND_REGION"`, "--force "+strconv.FormatBool(!planned))}
 }
 
 // Grant gives a client a role or a shared access signature. Scope is nil for the whole namespace or account.
