@@ -81,7 +81,7 @@ var (
 func azureRules(t *testing.T) map[string]string {
 	t.Helper()
 	sheets := doctest.Read(t, "azure/service-bus.md", "azure/storage-queues.md", "azure/filters.md", "azure/functions.md",
-		"azure/choosing.md")
+		"azure/choosing.md", "azure/cli.md")
 	rules := map[string]string{}
 	for _, match := range ruleLine.FindAllStringSubmatch(sheets, -1) {
 		if _, seen := rules[match[1]]; !seen { // A later table says where Azurite differs.

@@ -54,9 +54,11 @@
   source: /azure/service-bus-messaging/service-bus-queues-topics-subscriptions
   definition:
     en: >-
-      A program that sends messages. It is also called a sender. When a send succeeds, the message is stored. It may not
-      be processed yet.
-    th: โปรแกรมที่ส่ง message เรียกอีกอย่างว่า sender การส่งสำเร็จแปลว่า message ถูกเก็บไว้แล้ว แต่อาจยังไม่ได้ประมวลผล
+      A program that sends messages. It is also called a sender, or a publisher. When a send succeeds, the message is
+      stored. It may not be processed yet.
+    th: >-
+      โปรแกรมที่ส่ง message เรียกอีกอย่างว่า sender หรือ publisher การส่งสำเร็จแปลว่า message ถูกเก็บไว้แล้ว
+      แต่อาจยังไม่ได้ประมวลผล
 
 - term: consumer
   topics: [load-leveling]
@@ -93,8 +95,9 @@
   topics: [load-leveling, large-backlog]
   prose: [backlog]
   names: [queue length, queue depth, active messages]
+  code: [activeMessageCount]
   see: [queue size, load leveling, approximate message count]
-  rules: [CH-PAT-1, SB-TIER-6, SB-CMP-2]
+  rules: [CH-PAT-1, CLI-SB-6, SB-TIER-6, SB-CMP-2]
   source: /azure/service-bus-messaging/service-bus-queues-topics-subscriptions
   definition:
     en: >-

@@ -139,8 +139,8 @@
 - term: claim check
   topics: [message-size]
   prose: [claim check]
-  names: [claim check pattern, blob, Blob Storage]
-  see: [message size]
+  names: [claim check pattern]
+  see: [message size, blob]
   rules: [SQ-SIZE-5, SB-TIER-4]
   source: /azure/service-bus-messaging/service-bus-azure-and-service-bus-queues-compared-contrasted
   definition:
@@ -150,6 +150,19 @@
     th: >-
       วิธีส่งข้อมูลที่ใหญ่เกินขนาด message คือเก็บข้อมูลเป็น blob (ไฟล์ใน Azure Blob Storage) แล้วส่ง message เล็ก ๆ
       ที่บอกที่อยู่ของ blob นั้น ใช้ได้กับทั้งสอง service
+
+- term: blob
+  topics: [message-size]
+  prose: [blob]
+  names: [Blob Storage, blob container]
+  see: [claim check, storage account]
+  rules: [SQ-SIZE-5, CH-EG-6]
+  source: /azure/storage/blobs/storage-blobs-introduction
+  definition:
+    en: >-
+      A file in a storage account. Blobs are kept in containers, which are like folders. The service is called Blob
+      Storage.
+    th: ไฟล์ใน storage account โดย blob จะเก็บอยู่ใน container ซึ่งคล้ายกับ folder ตัว service ชื่อ Blob Storage
 
 - term: server-side logs
   topics: [server-logs]

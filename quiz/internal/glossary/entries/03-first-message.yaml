@@ -23,6 +23,34 @@
     en: No namespace. Queues are in a storage account.
     th: ไม่มี namespace เพราะ queue อยู่ใน storage account
 
+- term: resource group
+  topics: [sdk]
+  prose: [resource group]
+  names: [resource]
+  see: [namespace, region, Azure CLI]
+  rules: [CLI-SB-1, SB-RBAC-2]
+  source: /azure/azure-resource-manager/management/overview
+  definition:
+    en: >-
+      A folder for things that you create in Azure, which are called resources. A namespace and a storage account are
+      resources. You create the resource group first.
+    th: >-
+      folder สำหรับเก็บสิ่งที่เราสร้างใน Azure ซึ่งเรียกว่า resource เช่น namespace และ storage account โดยต้องสร้าง
+      resource group ก่อน
+
+- term: region
+  topics: [geo-recovery]
+  prose: [region]
+  names: [location]
+  see: [availability zone, geo-disaster recovery, Geo-Replication]
+  rules: [SB-GEO-3, SQ-RED-1]
+  source: /azure/reliability/availability-zones-overview
+  definition:
+    en: >-
+      A part of the world in which Azure has data centres. You choose one when you create a namespace or a storage
+      account.
+    th: พื้นที่ส่วนหนึ่งของโลกที่ Azure มี data centre ตั้งอยู่ ต้องเลือกตอนสร้าง namespace หรือ storage account
+
 - term: entity
   topics: [sdk]
   prose: [entity]
@@ -49,8 +77,9 @@
 - term: AMQP
   topics: [protocols]
   prose: [AMQP]
-  names: [Advanced Message Queuing Protocol, AMQP 1.0, protocol, WebSockets, port, 5671, REST, HTTP, HTTPS, JMS]
-  code: [AmqpWebSockets]
+  names: [Advanced Message Queuing Protocol, AMQP 1.0, protocol, AMQP over WebSockets, WebSockets, port, 5671, REST,
+    HTTP, HTTPS, JMS]
+  code: [TransportType, AmqpWebSockets, AmqpOverWebsocket]
   see: [SDK client, long polling]
   rules: [SB-NET-1, SQ-ACC-1, CH-CMP-21, SB-NET-2]
   source: /azure/service-bus-messaging/service-bus-amqp-overview
@@ -100,7 +129,7 @@
 - term: SDK client
   topics: [sdk]
   prose: [SDK]
-  names: [client, client library]
+  names: [client, client library, administration client]
   code: [ServiceBusClient, ServiceBusAdministrationClient, Azure.Messaging.ServiceBus, azure-servicebus]
   see: [producer, consumer, processor, QueueClient]
   rules: [SB-SDK-1, SB-SDK-2, SB-SDK-3, SB-SDK-7, SQ-NET-1]
@@ -130,7 +159,8 @@
   prose: [processor]
   except: [Message Processor]
   names: [auto-complete, concurrency]
-  code: [ServiceBusProcessor, CreateProcessor, StartProcessingAsync, AutoCompleteMessages, MaxConcurrentCalls]
+  code: [ServiceBusProcessor, CreateProcessor, StartProcessingAsync, StopProcessingAsync, AutoCompleteMessages,
+    MaxConcurrentCalls]
   see: [handler, renew, prefetch]
   rules: [SB-PROC-1, SB-PROC-2, SB-PROC-3, SB-SDK-4, SQ-NET-3]
   source: /azure/service-bus-messaging/service-bus-dotnet-get-started-with-queues
@@ -167,3 +197,28 @@
     th: >-
       function ของเราที่ประมวลผล message หนึ่งรายการ processor ต้องมี handler สองตัว คือ `ProcessMessageAsync` สำหรับ
       message และ `ProcessErrorAsync` สำหรับ error
+
+- term: Azure CLI
+  topics: [sdk, storage-basics]
+  prose: [Azure CLI]
+  names: [az, CLI, az servicebus, az storage, ISO 8601, PT5M]
+  see: [resource group, namespace, SDK client]
+  rules: [CLI-SB-1, CLI-SB-3, CLI-SQ-1, CLI-SQ-3]
+  source: /azure/service-bus-messaging/service-bus-quickstart-cli
+  definition:
+    en: The command `az`, which creates and manages things in Azure from a terminal.
+    th: คำสั่ง `az` ที่ใช้สร้างและจัดการสิ่งต่าง ๆ ใน Azure จาก terminal
+  serviceBus:
+    en: >-
+      `az servicebus` manages namespaces and entities. It cannot send or receive messages. Times are in ISO 8601: `PT5M`
+      is 5 minutes, and `P7D` is 7 days.
+    th: >-
+      `az servicebus` ใช้จัดการ namespace และ entity แต่ส่งหรือรับ message ไม่ได้ เวลาเขียนแบบ ISO 8601 เช่น `PT5M` คือ
+      5 นาที และ `P7D` คือ 7 วัน
+  storageQueue:
+    en: >-
+      `az storage queue` manages queues. `az storage message` has `put`, `get`, `peek`, `update`, `delete` and `clear`.
+      Times are in seconds.
+    th: >-
+      `az storage queue` ใช้จัดการ queue ส่วน `az storage message` มีคำสั่ง `put`, `get`, `peek`, `update`, `delete` และ
+      `clear` เวลามีหน่วยเป็นวินาที

@@ -1,7 +1,7 @@
 - term: receive mode
   topics: [receive-modes]
   prose: [receive mode]
-  code: [ServiceBusReceiveMode]
+  code: [ServiceBusReceiveMode, receive_mode]
   see: [peek-lock, receive-and-delete]
   rules: [SB-RECV-2, SB-RECV-4, CH-CMP-2, SQ-GET-3]
   source: /azure/service-bus-messaging/message-transfers-locks-settlement

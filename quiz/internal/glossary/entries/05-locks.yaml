@@ -8,11 +8,12 @@
   source: /azure/service-bus-messaging/message-transfers-locks-settlement
   definition:
     en: >-
-      A lock keeps a received message for one receiver, for a limited time. Other receivers cannot get that message.
-      When the lock expires, the message is available again, even if the first receiver is still working.
+      A lock keeps a received message for one receiver, for a limited time. Other receivers cannot get that message. The
+      lock token identifies the lock. When the lock expires, the message is available again, even if the first receiver
+      is still working.
     th: >-
       lock จะกัน message ที่รับไปแล้วไว้ให้ receiver รายเดียวในช่วงเวลาจำกัด receiver รายอื่นจะรับ message นั้นไม่ได้
-      เมื่อ lock หมดอายุ message จะกลับมาให้รับได้อีก แม้ receiver รายแรกจะยังทำงานอยู่
+      แต่ละ lock ระบุด้วย lock token เมื่อ lock หมดอายุ message จะกลับมาให้รับได้อีก แม้ receiver รายแรกจะยังทำงานอยู่
   serviceBus:
     en: >-
       It lasts 1 minute by default, and 5 minutes at most. After it expires, settling or renewing fails with
@@ -57,7 +58,8 @@
   topics: [lock-expiry]
   prose: [renew, renewal]
   names: [lock renewal, renew lock]
-  code: [RenewMessageLockAsync, renew_message_lock, AutoLockRenewer, MaxAutoLockRenewalDuration]
+  code: [RenewMessageLockAsync, renew_message_lock, AutoLockRenewer, max_lock_renewal_duration,
+    MaxAutoLockRenewalDuration]
   see: [lock duration, processor, update message]
   rules: [SB-LOCK-9, SB-PROC-1, SB-PROC-7, SQ-UPD-4]
   source: /azure/service-bus-messaging/message-transfers-locks-settlement

@@ -23,7 +23,8 @@
   topics: [fifo, session-state]
   prose: [session, session id]
   names: [message session, enable-session, group-id]
-  code: [RequiresSession, ServiceBusSessionReceiver, ServiceBusSessionProcessor, MaxConcurrentSessions]
+  code: [SessionId, RequiresSession, ServiceBusSessionReceiver, ServiceBusSessionProcessor, MaxConcurrentSessions,
+    MaxConcurrentCallsPerSession, SessionIdleTimeout]
   see: [FIFO, session lock, session state, multiplexing]
   rules: [SB-SESS-1, SB-SESS-2, SB-SESS-3, SB-SESS-4, SB-SESS-6, SB-CFG-5, SB-LIM-7, SB-TIER-2, SB-PROC-8, CH-CMP-12]
   source: /azure/service-bus-messaging/message-sessions

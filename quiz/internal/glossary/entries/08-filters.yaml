@@ -1,7 +1,7 @@
 - term: rule
   topics: [filters]
   prose: [subscription rule, default rule]
-  code: [$Default, CreateRuleAsync, CreateRuleOptions, ServiceBusRuleManager]
+  code: [$Default, CreateRuleAsync, DeleteRuleAsync, CreateRuleOptions, ServiceBusRuleManager]
   see: [filter, action, subscription]
   rules: [SB-TOP-2, SB-TOP-3, SB-TOP-4, SB-TOP-5, CH-CMP-13]
   source: /azure/service-bus-messaging/topic-filters

@@ -19,7 +19,7 @@
 - term: system properties
   topics: [payloads]
   prose: [system property, broker property]
-  names: [properties, header]
+  names: [properties, header, enqueued time]
   code: [EnqueuedTime]
   see: [application properties, MessageId, sequence number]
   rules: [SB-MSG-1, SB-MSG-2, SB-MSG-3, SB-LIM-1, SQ-PUT-2, SQ-GET-3]
@@ -27,10 +27,11 @@
   definition:
     en: >-
       The fields of a message that Service Bus defines. They are also called broker properties. The sender sets some,
-      such as `MessageId`. The broker sets others, such as `SequenceNumber`.
+      such as `MessageId`. The broker sets others, such as `SequenceNumber` and `EnqueuedTime`, the time when it stored
+      the message.
     th: >-
       field ของ message ที่ Service Bus นิยามไว้ เรียกอีกอย่างว่า broker properties บางตัว sender เป็นผู้กำหนด เช่น
-      `MessageId` บางตัว broker เป็นผู้กำหนด เช่น `SequenceNumber`
+      `MessageId` บางตัว broker เป็นผู้กำหนด เช่น `SequenceNumber` และ `EnqueuedTime` ซึ่งคือเวลาที่เก็บ message นั้น
   serviceBus:
     en: All the properties of a message (its header) may take 64 KB together.
     th: property ทั้งหมดของ message (เรียกว่า header) รวมกันได้ไม่เกิน 64 KB

@@ -1,7 +1,7 @@
 - term: duplicate detection
   topics: [duplicate-detection]
   prose: [duplicate detection]
-  names: [duplicate, dedup, deduplication, dedupe, duplicate detection window]
+  names: [duplicate, window, dedup, deduplication, dedupe, enable-duplicate-detection, duplicate detection window]
   code: [RequiresDuplicateDetection, DuplicateDetectionHistoryTimeWindow]
   see: [MessageId, idempotent, exactly once]
   rules: [SB-DUP-1, SB-DUP-2, SB-DUP-5, SB-CFG-6, SB-CFG-7, SB-LIM-7, SB-TIER-2, SQ-PUT-3]
@@ -49,10 +49,12 @@
   definition:
     en: >-
       A group of operations that all succeed or all fail, such as "complete this message and send the next one". A
-      receive is not part of it. It covers only Service Bus, not your database.
+      commit makes them take effect, and a rollback cancels them. A receive is not part of it. It covers only Service
+      Bus, not your database.
     th: >-
       กลุ่มของ operation ที่ต้องสำเร็จทั้งหมด หรือล้มเหลวทั้งหมด เช่น "complete message นี้ แล้วส่ง message ถัดไป" การ
-      receive ไม่นับอยู่ใน transaction และครอบคลุมเฉพาะ Service Bus ไม่รวม database ของเรา
+      commit ทำให้ทั้งหมดมีผล ส่วน rollback คือยกเลิกทั้งหมด การ receive ไม่นับอยู่ใน transaction และครอบคลุมเฉพาะ
+      Service Bus ไม่รวม database ของเรา
   serviceBus:
     en: >-
       Standard and Premium. Up to 100 messages, and 2 minutes from the first operation. By default it covers one entity.

@@ -1,7 +1,8 @@
 - term: time to live
   topics: [time-to-live]
   prose: [time to live, TTL]
-  names: [expiry, expiration, message expiration, expire]
+  names: [dead-lettering on message expiration, enable-dead-lettering-on-message-expiration, expiry, expiration,
+    message expiration, expire]
   code: [ExpiresAt, DefaultMessageTimeToLive, DeadLetteringOnMessageExpiration, TTLExpiredException]
   see: [dead-letter queue, scheduled message, auto-delete on idle]
   rules: [SB-TTL-1, SB-TTL-2, SB-TTL-3, SB-CFG-3, SB-CFG-4, SQ-TTL-1, SQ-TTL-2, SQ-TTL-4]
@@ -30,7 +31,8 @@
   topics: [scheduled-delivery]
   prose: [scheduled message, scheduled delivery, ScheduledEnqueueTime]
   names: [schedule, delay, delayed delivery]
-  code: [ScheduleMessageAsync, CancelScheduledMessageAsync, schedule_messages, scheduled_enqueue_time_utc]
+  code: [ScheduledEnqueueTime, ScheduleMessageAsync, CancelScheduledMessageAsync, schedule_messages,
+    scheduled_enqueue_time_utc]
   see: [deferral, sequence number, time to live]
   rules: [SB-SCH-1, SB-SCH-2, SB-SCH-3, SB-TIER-1, SQ-VIS-2, SB-TTL-6, SQ-TTL-1, CH-CMP-10]
   source: /azure/service-bus-messaging/message-sequencing

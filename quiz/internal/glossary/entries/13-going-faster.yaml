@@ -8,11 +8,11 @@
   source: /azure/service-bus-messaging/service-bus-performance-improvements
   definition:
     en: >-
-      Several messages that are sent or received in one call. It is faster, because the client waits for the network
-      once, not once for each message.
+      Several messages that are sent or received in one call. It is faster, because the client waits for one round trip
+      to the broker and back, not one for each message.
     th: >-
-      message หลายรายการที่ส่งหรือรับ ในการเรียกครั้งเดียว วิธีนี้เร็วกว่า เพราะ client รอ network แค่รอบเดียว
-      ไม่ต้องรอทีละ message
+      message หลายรายการ ที่ส่งหรือรับในการเรียกครั้งเดียว วิธีนี้เร็วกว่า เพราะ client รอ round trip ไปกลับกับ broker
+      แค่รอบเดียว ไม่ต้องรอทีละ message
   serviceBus:
     en: >-
       You can send and receive batches. A batch that you send is at most 256 KB; on Premium, 1 MB. `TryAddMessage`

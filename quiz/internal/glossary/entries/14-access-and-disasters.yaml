@@ -46,8 +46,8 @@
 - term: RBAC
   topics: [access-control]
   prose: [RBAC, role-based access control]
-  names: [access control, role, role assignment, authorization, least privilege, Data Owner, Data Sender, Data Receiver,
-    Azure Service Bus Data Owner, Azure Service Bus Data Sender, Azure Service Bus Data Receiver,
+  names: [access control, role, scope, role assignment, authorization, least privilege, Data Owner, Data Sender,
+    Data Receiver, Azure Service Bus Data Owner, Azure Service Bus Data Sender, Azure Service Bus Data Receiver,
     Storage Queue Data Contributor, Storage Queue Data Reader, Storage Queue Data Message Sender,
     Storage Queue Data Message Processor]
   code: [UnauthorizedAccessException]
@@ -94,17 +94,17 @@
 - term: availability zone
   topics: [geo-recovery]
   prose: [availability zone]
-  names: [zone, zone redundancy, region]
-  see: [Geo-Replication, redundancy]
+  names: [zone, zone redundancy]
+  see: [region, Geo-Replication, redundancy]
   rules: [SB-TIER-1, SQ-RED-1]
   source: /azure/reliability/availability-zones-overview
   definition:
     en: >-
-      A region is an area in which Azure has data centres. An availability zone is a separate group of them, with its
-      own power and network. Copies in several zones protect against the loss of one zone, but not of the whole region.
+      A separate group of data centres inside a region, with its own power and network. Copies in several zones protect
+      against the loss of one zone, but not of the whole region.
     th: >-
-      region คือพื้นที่ที่ Azure มี data centre อยู่ ส่วน availability zone คือกลุ่ม data centre ที่แยกออกจากกัน
-      มีไฟฟ้าและ network ของตัวเอง การเก็บสำเนาไว้หลาย zone ช่วยได้เมื่อ zone หนึ่งล่ม แต่ช่วยไม่ได้ถ้าล่มทั้ง region
+      กลุ่ม data centre ที่แยกออกจากกันภายใน region เดียว มีไฟฟ้าและ network ของตัวเอง การเก็บสำเนาไว้หลาย zone
+      ช่วยได้เมื่อ zone หนึ่งล่ม แต่ช่วยไม่ได้ถ้าล่มทั้ง region
   serviceBus:
     en: All tiers.
     th: มีทุก tier
@@ -115,7 +115,7 @@
 - term: geo-disaster recovery
   topics: [geo-recovery]
   prose: [geo-disaster recovery, Geo-DR]
-  names: [geo-recovery, disaster recovery, DR, alias, pairing]
+  names: [geo-recovery, disaster recovery, DR, metadata, alias, pairing]
   see: [Geo-Replication, failover]
   rules: [SB-GEO-1, SB-GEO-2, SB-GEO-7, SB-TIER-3, SQ-RED-1]
   source: /azure/service-bus-messaging/service-bus-geo-dr

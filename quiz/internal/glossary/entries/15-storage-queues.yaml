@@ -24,7 +24,7 @@
 - term: QueueClient
   topics: [storage-basics, sdk]
   prose: [QueueClient]
-  code: [Azure.Storage.Queues, azure-storage-queue, CreateIfNotExists]
+  code: [Azure.Storage.Queues, azure-storage-queue, CreateIfNotExists, ClearMessagesAsync]
   see: [SDK client, storage account, pop receipt]
   rules: [SQ-NET-1, SQ-NET-2, SQ-NET-3, SQ-NET-4, SQ-NET-6, SB-SDK-2]
   source: /azure/storage/queues/storage-quickstart-queues-dotnet

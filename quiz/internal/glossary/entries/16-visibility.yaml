@@ -50,7 +50,7 @@
   topics: [progress-tracking]
   prose: [UpdateMessageAsync]
   names: [update, in-place update, progress, progress tracking]
-  code: [update_message, UpdateReceipt]
+  code: [update_message, UpdateMessageAsync, UpdateReceipt]
   see: [pop receipt, visibility timeout, session state]
   rules: [SQ-UPD-1, SQ-UPD-2, SQ-UPD-4, SQ-VIS-3, CH-PICK-2, CH-CMP-11, SQ-VIS-1, SB-LOCK-9]
   source: /azure/service-bus-messaging/service-bus-azure-and-service-bus-queues-compared-contrasted

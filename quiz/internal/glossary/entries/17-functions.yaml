@@ -1,25 +1,27 @@
 - term: Azure Functions
   topics: [functions]
   prose: [Azure Functions, function app]
-  names: [function, serverless]
+  names: [function, Functions host, instance, serverless]
   see: [trigger, binding, host.json]
   rules: [FN-Q-7, FN-SB-3, FN-SCALE-1]
   source: /azure/azure-functions/functions-triggers-bindings
   definition:
     en: >-
-      A service that runs a function of yours when something happens, such as the arrival of a message. It receives the
-      messages for you, and can add instances when the backlog grows.
+      A service that runs a function of yours when something happens, such as the arrival of a message. Its host
+      receives the messages for you. When the backlog grows, it can add instances: more machines that run your function.
     th: >-
-      service ที่รัน function ของเราเมื่อมีเหตุการณ์เกิดขึ้น เช่น มี message เข้ามา โดยจะรับ message ให้เอง และเพิ่ม
-      instance ได้เมื่อ backlog โตขึ้น
+      service ที่รัน function ของเราเมื่อมีเหตุการณ์เกิดขึ้น เช่น มี message เข้ามา โดย host จะรับ message ให้เอง เมื่อ
+      backlog โตขึ้นก็เพิ่ม instance หรือเครื่องที่รัน function ได้
 
 - term: trigger
   topics: [functions]
   prose: [trigger]
   names: [queue trigger, Service Bus trigger, Storage queue trigger]
-  code: [ServiceBusTrigger, QueueTrigger, IsSessionsEnabled]
+  code: [ServiceBusTrigger, QueueTrigger, service_bus_queue_trigger, service_bus_topic_trigger, queue_trigger,
+    ServiceBusMessageActions, IsSessionsEnabled]
   see: [binding, host.json, poison queue]
-  rules: [FN-SB-1, FN-SB-3, FN-SB-4, FN-SB-5, FN-Q-7, FN-Q-8, FN-Q-9, FN-QSET-5, SB-CFG-2, FN-SB-9, FN-QSET-6]
+  rules: [FN-BIND-1, FN-BIND-2, FN-BIND-4, FN-BIND-6, FN-SB-1, FN-SB-3, FN-SB-4, FN-SB-5, FN-Q-7, FN-Q-8, FN-Q-9,
+    FN-QSET-5, SB-CFG-2, FN-SB-9, FN-QSET-6]
   source: /azure/azure-functions/functions-triggers-bindings
   definition:
     en: >-
@@ -47,9 +49,9 @@
   topics: [functions]
   prose: [binding]
   names: [output binding, input binding]
-  code: [ServiceBusOutput, QueueOutput]
-  see: [trigger, Base64]
-  rules: [FN-Q-18]
+  code: [ServiceBusOutput, QueueOutput, service_bus_queue_output, queue_output]
+  see: [trigger, app setting, Base64]
+  rules: [FN-BIND-1, FN-BIND-3, FN-BIND-4]
   source: /azure/azure-functions/functions-triggers-bindings
   definition:
     en: >-
@@ -87,3 +89,33 @@
     th: >-
       ค่า default คือ `batchSize` 16 (สูงสุด 32), `newBatchThreshold` 8 ต่อ core, `maxDequeueCount` 5,
       `maxPollingInterval` 1 นาที, `visibilityTimeout` 0 ซึ่งในไฟล์นี้หมายถึง เวลาที่หน่วงหลังล้มเหลว
+
+- term: app setting
+  topics: [functions]
+  prose: [app setting]
+  names: [application setting]
+  code: [AzureWebJobsStorage, AzureWebJobsServiceBus, fullyQualifiedNamespace, queueServiceUri]
+  see: [trigger, connection string, managed identity]
+  rules: [FN-CONN-1, FN-CONN-2]
+  source: /azure/azure-functions/functions-bindings-service-bus-trigger
+  definition:
+    en: >-
+      A named value of a function app, which its code sees as an environment variable. The `Connection` of a trigger or
+      a binding is the name of an app setting. It is never the connection string itself.
+    th: >-
+      ค่าที่ตั้งชื่อไว้ใน function app ซึ่งโค้ดจะเห็นเป็น environment variable ค่า `Connection` ของ trigger หรือ binding
+      คือชื่อของ app setting ไม่ใช่ตัว connection string
+  serviceBus:
+    en: >-
+      The default name is `AzureWebJobsServiceBus`. For a managed identity, put the namespace's host name in
+      `NAME__fullyQualifiedNamespace`.
+    th: >-
+      ชื่อ default คือ `AzureWebJobsServiceBus` ถ้าใช้ managed identity ให้ใส่ host name ของ namespace ไว้ใน
+      `NAME__fullyQualifiedNamespace`
+  storageQueue:
+    en: >-
+      The default name is `AzureWebJobsStorage`. For a managed identity, put the account's queue address in
+      `NAME__queueServiceUri`.
+    th: >-
+      ชื่อ default คือ `AzureWebJobsStorage` ถ้าใช้ managed identity ให้ใส่ที่อยู่ queue ของ account ไว้ใน
+      `NAME__queueServiceUri`

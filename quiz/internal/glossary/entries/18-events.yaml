@@ -15,8 +15,8 @@
 - term: Event Grid
   topics: [events]
   prose: [Event Grid]
-  names: [Azure Event Grid, event subscription]
-  see: [event, Event Hubs, Service Bus]
+  names: [Azure Event Grid]
+  see: [event, custom topic, event subscription, Event Hubs, Service Bus]
   rules: [CH-EVT-1, CH-EG-1, CH-EG-4, CH-EG-6, CH-EG-7, CH-EG-5]
   source: /azure/event-grid/delivery-and-retry
   definition:
@@ -33,6 +33,65 @@
     th: >-
       event ใหญ่ได้ไม่เกิน 1 MB โดย default แล้ว Event Grid จะลองส่งไม่เกิน 30 ครั้ง ภายใน 1,440 นาที (หนึ่งวัน) และไม่
       retry ถ้าได้ HTTP status 400 หรือ 413 ส่วนการ dead-letter ลง blob container ปิดอยู่โดย default
+
+- term: custom topic
+  topics: [events]
+  prose: [custom topic, system topic]
+  names: [Event Grid topic, custom event]
+  see: [Event Grid, event subscription, CloudEvents]
+  rules: [CH-EG-9]
+  source: /azure/event-grid/custom-topics
+  definition:
+    en: >-
+      The Event Grid topic to which your application publishes its own events. A system topic is different: it has the
+      events of an Azure service, and only that service publishes to it.
+    th: >-
+      topic ของ Event Grid ที่ application ของเราใช้ publish event ของตัวเอง ต่างจาก system topic ซึ่งมี event ของ
+      service ใน Azure และมีแต่ service นั้นที่ publish เข้าไปได้
+
+- term: event subscription
+  topics: [events]
+  prose: [event subscription]
+  names: [advanced filter]
+  code: [includedEventTypes, subjectBeginsWith, subjectEndsWith, advancedFilters]
+  see: [Event Grid, custom topic, webhook]
+  rules: [CH-EG-9, CH-EG-10, CH-EG-11]
+  source: /azure/event-grid/event-filtering
+  definition:
+    en: >-
+      It says which events of an Event Grid topic go to which handler. It filters by event type, by subject, or by the
+      event's data with an advanced filter. It also has the settings for retries and dead-lettering.
+    th: >-
+      ตัวกำหนดว่า event ไหนของ topic ใน Event Grid จะส่งไปให้ handler ใด กรองได้ตาม event type, subject หรือตาม data ของ
+      event ด้วย advanced filter และเป็นที่ตั้งค่า retry กับการ dead-letter ด้วย
+
+- term: webhook
+  topics: [events]
+  prose: [webhook]
+  see: [event subscription, Event Grid]
+  rules: [CH-EG-2, CH-EG-9]
+  source: /azure/event-grid/delivery-and-retry
+  definition:
+    en: A URL of yours that accepts HTTP POST requests. Event Grid calls it to deliver events.
+    th: URL ของเราที่รับ request แบบ HTTP POST ซึ่ง Event Grid จะเรียกเพื่อส่ง event
+  limits:
+    en: It must answer within 30 seconds, with a status from 200 to 204. Otherwise the delivery has failed.
+    th: ต้องตอบภายใน 30 วินาที ด้วย status 200 ถึง 204 ไม่เช่นนั้นถือว่าส่งไม่สำเร็จ
+
+- term: CloudEvents
+  topics: [events]
+  prose: [CloudEvents]
+  names: [event schema, Event Grid schema]
+  see: [custom topic, event]
+  rules: [CH-EG-9]
+  source: /azure/event-grid/cloud-event-schema
+  definition:
+    en: >-
+      An open standard for the format of an event, with fields such as `type`, `source`, `id` and `data`. Event Grid
+      accepts it, and also a format of its own.
+    th: >-
+      มาตรฐานเปิดสำหรับรูปแบบของ event มี field เช่น `type`, `source`, `id` และ `data` โดย Event Grid
+      รับได้ทั้งรูปแบบนี้ และรูปแบบของตัวเอง
 
 - term: Event Hubs
   topics: [events]
