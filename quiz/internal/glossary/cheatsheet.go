@@ -1,6 +1,7 @@
 package glossary
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/queuelab/sim/kit/text"
@@ -54,7 +55,12 @@ func (l Layout) table(s section) (lines []string) {
 		return l.stacked(rows[0], rows[1:])
 	}
 	lines = append(columns.Row(rows[0], gap), columns.Rule(gap))
-	for _, cells := range rows[1:] {
+	// Where a first cell wraps, only an empty line shows where the next row starts.
+	spaced := slices.ContainsFunc(rows, func(cells []string) bool { return text.Width(cells[0]) > columns[0] })
+	for i, cells := range rows[1:] {
+		if spaced && i > 0 {
+			lines = append(lines, "")
+		}
 		lines = append(lines, columns.Row(cells, gap)...)
 	}
 	for i, line := range lines {
