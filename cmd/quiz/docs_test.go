@@ -15,7 +15,9 @@ import (
 	"example.com/queuelab/sim/kit/doctest"
 )
 
-func manual(t *testing.T) string { return doctest.Read(t, "banks.md", "labs.md", "quiz.md", "lookup.md") }
+func manual(t *testing.T) string {
+	return doctest.Read(t, "banks.md", "labs.md", "quiz.md", "lookup.md")
+}
 
 // blocks returns the code blocks in one language of the quiz's pages of the manual.
 func blocks(t *testing.T, language string) []string { return doctest.Blocks(t, manual(t), language) }

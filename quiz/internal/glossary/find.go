@@ -77,19 +77,27 @@ func (x *Index) named(name string) (entries []Entry) {
 	return entries
 }
 
-// fillers are words of a question that name nothing: "what is the default TTL".
-var fillers = strings.Fields("a an and azure default for in is limit limits max maximum microsoft of or the versus vs what")
+// fillers are words of a question that name nothing: "what is the default TTL". "To" is a property only when it is alone.
+var fillers = strings.Fields("a an and are azure between default difference for how in is limit limits max maximum microsoft " +
+	"of or the to versus vs what")
 
 // Find returns the entries that some words name, such as "dlq" or "peek vs peek-lock", or none if a word names nothing.
 func (x *Index) Find(typed string) (found []Entry) {
 	const longestName = 8 // words
 	words := split(typed)
+	if len(words) == 1 {
+		return x.named(typed)
+	}
 	for len(words) > 0 {
 		length := min(len(words), longestName)
 		for length > 0 && len(x.named(strings.Join(words[:length], ""))) == 0 {
 			length--
 		}
-		if length == 0 && !slices.Contains(fillers, words[0]) {
+		if length <= 1 && slices.Contains(fillers, words[0]) {
+			words = words[1:]
+			continue
+		}
+		if length == 0 {
 			return nil
 		}
 		for _, e := range x.named(strings.Join(words[:length], "")) {
@@ -97,7 +105,7 @@ func (x *Index) Find(typed string) (found []Entry) {
 				found = append(found, e)
 			}
 		}
-		words = words[max(length, 1):]
+		words = words[length:]
 	}
 	return found
 }

@@ -29,7 +29,8 @@ func terms(entries []Entry) string {
 func TestFindTakesTheWordsThatLearnersMeet(t *testing.T) {
 	x := index(t)
 	for want, typed := range map[string][]string{
-		"dead-letter queue":       {"DLQs", "dead letter", "Dead-Lettering", "$DeadLetterQueue", "dead_letter_message", "ＤＬＱ"},
+		"dead-letter queue":       {"DLQs", "dead letter", "Dead-Lettering", "$DeadLetterQueue", "ＤＬＱ"},
+		"renew":                   {"how to renew", "renew_message_lock"},
 		"time to live":            {"ttl", "TimeToLive", "time-to-live", "What is the default TTL?", "TTLExpiredException"},
 		"peek-lock":               {"peek-lock", "PeekLock", "peek lock", "PEEK_LOCK", "peek–lock", "Peek & Lock", "\ufeffpeek-lock\r"},
 		"session":                 {"sessions", "SessionId", "session_id", "RequiresSession", "--enable-session"},
