@@ -175,6 +175,9 @@ func (l *Lesson) beginStep() {
 			l.rebuildSandbox()
 		}
 	}
+	if step.Options != nil {
+		l.Guess = NoGuess
+	}
 	l.Turns = append(l.Turns, Turn{Step: step})
 }
 

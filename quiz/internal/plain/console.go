@@ -12,6 +12,9 @@ import (
 	"example.com/queuelab/sim/kit/text"
 )
 
+// maxLineBytes is where a line of input is cut. The sandbox refuses a far shorter one, so it never runs part of a line.
+const maxLineBytes = 64 << 10
+
 // A Console runs the modes for one learner.
 type Console struct {
 	prompter
@@ -22,7 +25,7 @@ type Console struct {
 
 // New returns a console. With typed set, the input is a terminal, which shows the answers itself.
 func New(learner *learning.Learner, in io.Reader, out, notices io.Writer, typed bool) *Console {
-	return &Console{prompter: prompter{in: bufio.NewReader(in), out: out, echo: !typed}, learner: learner, notices: notices}
+	return &Console{prompter: prompter{in: bufio.NewReaderSize(in, maxLineBytes), out: out, echo: !typed}, learner: learner, notices: notices}
 }
 
 // warnIfUnsaved prints a notice once when saving starts to fail, and once when it works again.

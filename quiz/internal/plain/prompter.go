@@ -81,7 +81,7 @@ func (p *prompter) read(ctx context.Context, prompt string) (string, error) {
 		p.reading = nil
 		line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF"))
 		if p.echo {
-			p.say("%s", text.Truncate(line, 60))
+			p.say("%s", text.Truncate(line, 200))
 		}
 		p.lastLine = line
 		return strings.ToLower(line), nil

@@ -105,7 +105,7 @@ func (s *stepPage) stepKeys() []tui.Key {
 	}
 	keys := []tui.Key{tui.Enter(help, s.enter)}
 	if s.lesson.UsesSandbox(s.lesson.At()) && step.Options == nil {
-		keys = append(keys, tui.Hint("a-z", "or type a command"), tui.Code(tcell.KeyTab, "Tab", "complete", s.complete))
+		keys = append(keys, tui.Hint("Type", "your own command"), tui.Code(tcell.KeyTab, "Tab", "complete", s.complete))
 	}
 	if s.line.isEmpty() && s.lesson.At() > 0 {
 		keys = append(keys, tui.Code(tcell.KeyLeft, "←", "back", func() { s.lesson.Back(); s.scrollToAnchor = true }))

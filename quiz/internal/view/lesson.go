@@ -56,6 +56,9 @@ func stepText(l *learning.Lesson, step *lesson.Step) (paras []text.Para) {
 		paras = append(paras, text.Markdown(block.Markdown), gap)
 	}
 	for i, option := range step.Options {
+		if i == l.Guess {
+			option.Text += " **(your guess)**"
+		}
 		paras = append(paras, text.Markdown(option.Text).After("  "+Letter(i)+") ", text.Accent))
 	}
 	if step.Options != nil {
@@ -66,14 +69,14 @@ func stepText(l *learning.Lesson, step *lesson.Step) (paras []text.Para) {
 
 func guessVerdict(options []lesson.Option, guess int) text.Para {
 	key := lesson.Key(options)
-	answer := text.Markdown(options[key].Text)
+	verdict, tone := "You guessed "+Letter(guess)+". The answer is", text.Warning
 	switch guess {
 	case key:
-		return answer.After("Your guess was right: ", text.Good)
+		verdict, tone = "Your guess was right. The answer is", text.Good
 	case learning.NoGuess:
-		return answer.After("The answer is "+Letter(key)+": ", text.Accent)
+		verdict, tone = "The answer is", text.Accent
 	}
-	return answer.After("Not "+Letter(guess)+", but "+Letter(key)+": ", text.Bad)
+	return text.Para{Text: fmt.Sprintf("%s %s) %s", verdict, Letter(key), options[key].Text), Tone: tone, Markdown: true}
 }
 
 // Closing gives what to remember, Microsoft's page, and the scenario, lab and lesson that come next.
