@@ -66,7 +66,7 @@ questions:
     options:
       - wrong: Checking that each message is valid JSON
         why: Neither service reads the content of a message.
-      - right: Moving away messages that always fail
+      - right: Separating the messages that always fail
         why: Service Bus moves such a message to a dead-letter queue automatically. With a Storage queue, your code must do it.
       - wrong: Skipping work that a crashed worker had finished
         why: Both services can deliver a message again, so your code must still recognise work that is already done.

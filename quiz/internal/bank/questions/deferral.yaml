@@ -35,9 +35,7 @@ questions:
     rules: [SB-DEF-1, SB-DEF-2]
     sources: [/azure/service-bus-messaging/message-deferral, /python/api/azure-servicebus/azure.servicebus.servicebusreceiver]
     prompt: |-
-      The steps of a workflow can arrive in the wrong order.
-
-      You need to defer a step that arrives too early, and handle it later.
+      You need to defer a workflow step that arrives too early, and handle it later.
 
       How should you complete the code?
     language: python

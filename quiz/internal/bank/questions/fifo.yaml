@@ -74,7 +74,7 @@ questions:
         why: Only a queue that requires sessions gives a whole session to one receiver.
         if: {completed: 3, outOfOrder: 0}
       - right: Later messages finish before the first one does.
-        why: A queue without sessions ignores `SessionId`, so the second handler goes on with the next messages.
+        why: A queue without sessions ignores `SessionId`, so the second handler continues with the next messages.
         if: {completed: 3, outOfOrder: "> 0"}
       - wrong: The broker rejects all of the messages.
         why: "The opposite case is rejected: a message with no `SessionId` that is sent to a queue with sessions."

@@ -8,9 +8,9 @@ questions:
     traps: [19]
     rules: [SB-PAT-4, SB-PAT-1]
     prompt: |-
-      Many kiosks share one reply queue, which has sessions. The request queue has no sessions.
+      Kiosks share one reply queue with sessions. The request queue has none.
 
-      You need to send each reply to the kiosk that asked, by using multiplexed request/reply.
+      You need to send each reply to the kiosk that asked.
 
       How should you complete the code?
     language: python

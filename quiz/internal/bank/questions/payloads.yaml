@@ -71,7 +71,6 @@ questions:
       - {right: "`DeliveryCount`", why: The broker counts the deliveries.}
 
   - id: property-for-the-job
-    lesson: once
     traps: [17]
     rules: [SB-MSG-1, SB-MSG-2, SB-TOP-2, SB-DUP-2]
     prompt: |-

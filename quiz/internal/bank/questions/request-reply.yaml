@@ -21,7 +21,7 @@ questions:
         why: The broker only stores `ReplyTo`. The handler must read it and send the reply.
         if: {entities: {answers: {enqueued: 0}}}
       - wrong: The request, forwarded by the broker
-        why: The broker does not route by `ReplyTo`. Only autoforwarding moves messages to another queue.
+        why: The broker does not route by `ReplyTo`. Autoforwarding is a different feature, which you set on the queue.
         if: {entities: {pricing: {forwarded: 1}}}
 
   - id: csharp-build-the-reply

@@ -46,7 +46,7 @@ questions:
       wrong, although the class does handle messages. In that check, choose the answer about working with queues.
 
   - id: class-for-each-task
-    lesson: topics
+    lesson: filters
     traps: [25]
     rules: [SB-SDK-2, SB-SDK-3, SB-SDK-4, SB-SDK-7]
     prompt: |-
@@ -242,8 +242,6 @@ questions:
     rules: [SB-LOCK-3, SB-LOCK-4, SB-LOCK-5]
     sources: [/python/api/overview/azure/servicebus-readme]
     prompt: |-
-      A worker sends requests to an AI model.
-
       You need to keep an invalid request for inspection, with no retry. A request that timed out must be delivered again.
 
       How should you complete the code?

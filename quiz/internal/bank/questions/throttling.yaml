@@ -72,7 +72,7 @@ questions:
       - right: Add more messaging units to the namespace.
         why: Premium throttles when it does not have enough CPU or memory. You can add messaging units at any time.
       - wrong: Buy more credits for each second.
-        why: Only the Basic and Standard tiers use credits.
+        why: The Standard tier uses credits. Premium does not.
       - wrong: Increase the maximum size of the busiest queue.
         why: A full queue gives `QuotaExceeded`, which is a different problem.
       - wrong: Split the busiest queue into several queues.
