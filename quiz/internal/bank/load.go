@@ -45,7 +45,9 @@ func Builtin() (*Bank, error) {
 		return nil, err
 	}
 	topics := course.Topics()
-	slices.SortStableFunc(l.questions, func(a, b *Question) int { return slices.Index(topics, a.Topic) - slices.Index(topics, b.Topic) })
+	slices.SortStableFunc(l.questions, func(a, b *Question) int {
+		return slices.Index(topics, a.Topic) - slices.Index(topics, b.Topic)
+	})
 	for _, q := range l.questions {
 		q.Lesson = cmp.Or(q.Lesson, course.ByTopic(q.Topic).ID)
 		q.builtin = true

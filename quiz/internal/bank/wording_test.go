@@ -52,7 +52,8 @@ func TestTheBankAsksAsTheExamDoes(t *testing.T) {
 		assert.Positive(t, count(func(q *Question) bool { return q.Topic == "functions" && q.Language == language }), language)
 	}
 
-	eventService, queueService := regexp.MustCompile(`Event Grid|Event Hubs|event hub`), regexp.MustCompile(`Service Bus|Storage queue`)
+	eventService := regexp.MustCompile(`Event Grid|Event Hubs|event hub`)
+	queueService := regexp.MustCompile(`Service Bus|Storage queue`)
 	assert.GreaterOrEqual(t, count(func(q *Question) bool {
 		return q.Topic == "events" && eventService.MatchString(asked(q)) && queueService.MatchString(asked(q))
 	}), 8)
@@ -65,8 +66,8 @@ func TestEveryQuestionHasALessonThatIsNotBeforeItsTopic(t *testing.T) {
 }
 
 func TestNoQuestionUsesAnIdiomForOneOfAzuresTerms(t *testing.T) {
-	idiom := regexp.MustCompile(`(?i)\b(offered|(runs?|ran) out|likeness|lapse[sd]?|tills?|(goes|go) missing|becomes of|things stand|` +
-		`for good|in hand|straight away|gives up on)\b`)
+	idiom := regexp.MustCompile(`(?i)\b(offered|(runs?|ran) out|likeness|lapse[sd]?|tills?|(goes|go) missing|becomes of|` +
+		`things stand|for good|in hand|straight away|gives up on)\b`)
 	for _, q := range builtin(t) {
 		words := asked(q) + "\n" + q.Explanation
 		for _, part := range q.Parts {

@@ -241,10 +241,9 @@ questions:
     exams: [az-204, ai-200]
     rules: [SB-LOCK-3, SB-LOCK-4, SB-LOCK-5]
     sources: [/python/api/overview/azure/servicebus-readme]
-    prompt: |-
-      You need to keep an invalid request for inspection, with no retry. A request that timed out must be delivered again.
-
-      How should you complete the code?
+    prompt: >-
+      You need to keep an invalid request for inspection, with no retry, and retry a request that timed out. How should
+      you complete the code?
     language: python
     code: |
       for message in receiver:
