@@ -18,7 +18,9 @@ import (
 	"example.com/queuelab/scenarios/course"
 )
 
-func newLearner(t *testing.T) Options { return Options{Seed: 1, Home: t.TempDir(), SaveFolder: t.TempDir()} }
+func newLearner(t *testing.T) Options {
+	return Options{Seed: 1, Home: t.TempDir(), SaveFolder: t.TempDir()}
+}
 
 func learn(name string) func(*Quiz, context.Context) error {
 	return func(q *Quiz, ctx context.Context) error { return q.Learn(ctx, name) }

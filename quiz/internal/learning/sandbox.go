@@ -2,8 +2,10 @@ package learning
 
 import (
 	"example.com/queuelab/quiz/internal/bank"
+	"example.com/queuelab/quiz/internal/glossary"
 	"example.com/queuelab/quiz/internal/progress"
 	"example.com/queuelab/quiz/internal/sandbox"
+	"example.com/queuelab/sim/kit/text"
 )
 
 // Language is the one in which the learner sees code: the one that they last chose, or else their exam's.
@@ -35,4 +37,19 @@ func (l *Learner) Run(box *sandbox.Sandbox, command string) sandbox.Reply {
 		l.SetLanguage(box.Language)
 	}
 	return reply
+}
+
+// LookupWidth is the width of the glossary in a transcript. It fits 80 columns, with the indent of a reply.
+const LookupWidth = 76
+
+// Lookup gives the glossary's entries for some words or, for none, the cheat sheet: a paragraph for each line of that width.
+func (l *Learner) Lookup(words string, width int) (paras []text.Para) {
+	lines, err := glossary.Layout{Width: width, Thai: l.Thai}.Lookup(words)
+	if err != nil {
+		return []text.Para{text.Literal(text.Bad, "%v", err)}
+	}
+	for _, line := range lines {
+		paras = append(paras, text.Para{Text: line})
+	}
+	return paras
 }

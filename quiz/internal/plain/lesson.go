@@ -133,6 +133,9 @@ func (c *Console) takeStep(ctx context.Context, l *learning.Lesson, moved func()
 		l.MakeGuess(picks[0])
 		c.write("\n")
 	case line == "" || line == skip.word:
+		if step.Options != nil {
+			c.write("\n")
+		}
 		l.Next()
 	case line == "back":
 		l.Back()

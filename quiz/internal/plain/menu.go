@@ -9,6 +9,7 @@ import (
 	"example.com/queuelab/quiz/internal/bank"
 	"example.com/queuelab/quiz/internal/learning"
 	"example.com/queuelab/quiz/internal/view"
+	"example.com/queuelab/sim/kit/text"
 )
 
 // Menu offers the modes until the learner quits or the input ends.
@@ -86,7 +87,14 @@ func (c *Console) start(ctx context.Context, task learning.Task) error {
 	return c.Round(ctx, c.learner.Round(task))
 }
 
-func (c *Console) lookup(ctx context.Context) {}
+func (c *Console) lookup(ctx context.Context) {
+	for {
+		if _, err := c.readAnswer(ctx, "Type a term, or quit, or press Enter for the cheat sheet:", 0, []command{quit}); err != nil {
+			return
+		}
+		c.Print(append(c.learner.Lookup(c.lastLine, learning.LookupWidth), text.Para{})...)
+	}
+}
 
 // readTopic returns the topic that the learner names, or "" for all.
 func (c *Console) readTopic(ctx context.Context) (string, error) {
