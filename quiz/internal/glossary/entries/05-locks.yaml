@@ -205,6 +205,7 @@
 
 - term: dead-letter reason
   topics: [dead-letter]
+  prose: [dead-letter reason]
   code: [DeadLetterErrorDescription, HeaderSizeExceeded]
   see: [dead-letter queue, delivery count, time to live]
   rules: [SB-DLQ-5, SB-DLQ-6, SB-DLQ-8, SB-DLQ-9, SB-DLQ-11, SQ-DQ-2]

@@ -27,6 +27,21 @@
       สิทธิ์มี `r` (อ่านและ peek), `a` (เพิ่ม), `u` (update) และ `p` (รับและลบ) แต่ละ queue มี stored access policy ได้
       5 รายการ ซึ่งใช้เพิกถอน SAS ได้
 
+- term: account key
+  topics: [access-control, storage-basics]
+  prose: [account key, Shared Key]
+  names: [access key]
+  see: [shared access signature, Microsoft Entra ID]
+  rules: [SQ-AUTH-1, SQ-AUTH-2]
+  source: /azure/storage/common/storage-account-keys-manage
+  definition:
+    en: >-
+      A secret that gives full access to a whole storage account. Signing requests with it is called Shared Key
+      authorization. Microsoft recommends Microsoft Entra ID instead.
+    th: >-
+      key ลับที่ให้สิทธิ์เต็มกับทั้ง storage account การเซ็น request ด้วย key นี้เรียกว่า Shared Key authorization แต่
+      Microsoft แนะนำให้ใช้ Microsoft Entra ID แทน
+
 - term: Microsoft Entra ID
   topics: [access-control]
   prose: [Entra ID]
@@ -175,3 +190,21 @@
   storageQueue:
     en: It can lose the newest messages. The copy is usually less than 15 minutes behind.
     th: อาจเสีย message ล่าสุดไป ปกติสำเนาจะตามหลังไม่ถึง 15 นาที
+
+- term: redundancy
+  topics: [geo-recovery, storage-basics]
+  prose: [LRS, ZRS, GRS, GZRS]
+  names: [RA-GRS, RA-GZRS, geo-redundant storage]
+  see: [availability zone, failover, Geo-Replication]
+  rules: [SQ-RED-1, SQ-RED-2]
+  source: /azure/storage/common/storage-redundancy
+  definition:
+    en: The setting of a storage account that says where Azure keeps copies of its data.
+    th: การตั้งค่าของ storage account ที่กำหนดว่า Azure จะเก็บสำเนาข้อมูลไว้ที่ไหนบ้าง
+  limits:
+    en: >-
+      LRS keeps 3 copies in one data centre, and ZRS keeps them in 3 zones. GRS and GZRS add a copy in another region.
+      With RA-GRS and RA-GZRS you can read that copy, but you cannot receive messages from it.
+    th: >-
+      LRS เก็บ 3 สำเนาใน data centre เดียว ZRS กระจายไว้ 3 zone ส่วน GRS และ GZRS เพิ่มสำเนาในอีก region ถ้าใช้ RA-GRS
+      หรือ RA-GZRS จะอ่านสำเนานั้นได้ แต่ receive message จากที่นั่นไม่ได้

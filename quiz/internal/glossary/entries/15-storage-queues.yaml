@@ -42,21 +42,6 @@
     en: It is in the package `Azure.Storage.Queues`; for Python, `azure-storage-queue`.
     th: อยู่ใน package `Azure.Storage.Queues` ส่วนของ Python คือ `azure-storage-queue`
 
-- term: account key
-  topics: [access-control, storage-basics]
-  prose: [account key, Shared Key]
-  names: [access key]
-  see: [shared access signature, Microsoft Entra ID]
-  rules: [SQ-AUTH-1, SQ-AUTH-2]
-  source: /azure/storage/common/storage-account-keys-manage
-  definition:
-    en: >-
-      A secret that gives full access to a whole storage account. Signing requests with it is called Shared Key
-      authorization. Microsoft recommends Microsoft Entra ID instead.
-    th: >-
-      key ลับที่ให้สิทธิ์เต็มกับทั้ง storage account การเซ็น request ด้วย key นี้เรียกว่า Shared Key authorization แต่
-      Microsoft แนะนำให้ใช้ Microsoft Entra ID แทน
-
 - term: Base64
   topics: [storage-basics, payloads]
   prose: [Base64]
@@ -99,21 +84,3 @@
   storageQueue:
     en: Read `ApproximateMessagesCount` from the queue's properties.
     th: อ่านค่า `ApproximateMessagesCount` จาก property ของ queue
-
-- term: redundancy
-  topics: [geo-recovery, storage-basics]
-  prose: [LRS, ZRS, GRS, GZRS]
-  names: [RA-GRS, RA-GZRS, geo-redundant storage]
-  see: [availability zone, failover, Geo-Replication]
-  rules: [SQ-RED-1, SQ-RED-2]
-  source: /azure/storage/common/storage-redundancy
-  definition:
-    en: The setting of a storage account that says where Azure keeps copies of its data.
-    th: การตั้งค่าของ storage account ที่กำหนดว่า Azure จะเก็บสำเนาข้อมูลไว้ที่ไหนบ้าง
-  limits:
-    en: >-
-      LRS keeps 3 copies in one data centre, and ZRS keeps them in 3 zones. GRS and GZRS add a copy in another region.
-      With RA-GRS and RA-GZRS you can read that copy, but you cannot receive messages from it.
-    th: >-
-      LRS เก็บ 3 สำเนาใน data centre เดียว ZRS กระจายไว้ 3 zone ส่วน GRS และ GZRS เพิ่มสำเนาในอีก region ถ้าใช้ RA-GRS
-      หรือ RA-GZRS จะอ่านสำเนานั้นได้ แต่ receive message จากที่นั่นไม่ได้
