@@ -69,7 +69,7 @@ func describe(t *topology.Topology) string {
 // situationRows stand above the panes.
 func (p *player) situationRows(width, height int) []text.Line {
 	situation := p.situation
-	if situation == "" {
+	if situation == "" && len(p.panes) > 0 {
 		situation = describe(p.panes[0].Topology)
 	}
 	if situation == "" {
@@ -131,6 +131,8 @@ func (p *player) paceLine(width int) text.Line {
 		return line("Slow", following)
 	case l.pace == fastUntil:
 		return line("Fast", "Going ahead until “"+p.figures[0].Label()+"” changes.")
+	case l.pace == fastAlone:
+		return line("Fast", "One side has already finished. Going to the end of the other.")
 	case l.pace == fastToEnd:
 		return line("Fast", "Going to the end. The figures at the top do not change again.")
 	case l.stops == 0:
@@ -184,9 +186,12 @@ func (p *player) role(source int) role {
 }
 
 // figureRows has a row for each of the figures that show the point.
-func figureRows(figures []model.FocusFigure, result *model.Result, width int) (rows []text.Line) {
+func figureRows(figures []model.FocusFigure, result *model.Result, hasEnded bool, width int) (rows []text.Line) {
 	for i, f := range figures {
 		value := figureText(f.Metric, figureOf(result, f)) + " "
+		if f.Metric == model.LastRunEnd && !hasEnded { // So far it is only the time on the clock.
+			value = text.NoData + " "
+		}
 		left, right := text.NewLine(text.Normal, f.Label()), text.NewLine(text.Strong, value)
 		if i == 0 {
 			left, right = left.WithTone(text.Strong), text.NewLine(text.Selected, " "+value)

@@ -35,6 +35,8 @@ func (p *player) draw(term *tui.Terminal) {
 		term.PutLines(1, 1, width-2, situation...)
 		p.drawPanes(term, 1+len(situation), width, height-3-len(situation))
 		term.PutLines(0, height-2, width, p.paceLine(width))
+	} else { // It can be read while the runs are read ahead.
+		term.PutLines(1, 1, width-2, p.situationRows(width-2, height)...)
 	}
 	term.PutLines(1, height-1, width-1, footer)
 }

@@ -123,7 +123,7 @@ func (n *eventLog) sentence(e *model.Event) (string, text.Tone) {
 		}
 		return "The send of " + id + " fails: " + topology.Reason(e.Cause), text.Bad
 	case model.EventDuplicate:
-		return e.Entity + " drops a duplicate of " + id, text.Normal
+		return e.Entity + " discards a duplicate of " + id, text.Normal
 	case model.EventUnmatched:
 		return id + " matches no rule, and is discarded", text.Bad
 	case model.EventActivate, model.EventUnpark, model.EventCancel:
@@ -139,13 +139,13 @@ func (n *eventLog) sentence(e *model.Event) (string, text.Tone) {
 		}
 		return id + " is dead-lettered: " + deadLetterReason(e.Cause), text.Bad
 	case model.EventExpire:
-		return id + " has expired, and is dropped", text.Bad
+		return id + " has expired, and is deleted", text.Bad
 	case model.EventEntityDelete:
 		return e.Entity + " is deleted", text.Warning
 	case model.EventRelease:
 		return released(e, who), text.Warning
 	case model.EventLockLost:
-		return who + " cannot settle " + id + ": " + topology.Reason(e.Cause), text.Warning
+		return who + " cannot " + settleVerb(e.Operation) + " " + id + ": " + topology.Reason(e.Cause), text.Warning
 	case model.EventRunEnd:
 		return runEnded(e)
 	case model.EventEnqueue:
@@ -153,7 +153,7 @@ func (n *eventLog) sentence(e *model.Event) (string, text.Tone) {
 	case model.EventReply:
 		return who + " receives " + id + ", a reply for another sender", text.Bad
 	case model.EventCall:
-		return denied(e, who), text.Bad
+		return unauthorized(e, who), text.Bad
 	case model.EventRetry:
 		return who + " will retry: " + topology.Reason(e.Cause), text.Warning
 	case model.EventSessionRelease:
@@ -169,6 +169,16 @@ func (n *eventLog) sentence(e *model.Event) (string, text.Tone) {
 	return n.faultSentence(e, who)
 }
 
+func settleVerb(op model.Operation) string {
+	switch op {
+	case model.OpComplete:
+		return "complete"
+	case model.OpDeleteMessage:
+		return "delete"
+	}
+	return "settle"
+}
+
 // isRejection reports whether a send failed because of an answer, and not for lack of one.
 func isRejection(cause model.Cause) bool {
 	switch cause {
@@ -178,8 +188,8 @@ func isRejection(cause model.Cause) bool {
 	return cause.Unauthorized() || cause.Throttled()
 }
 
-func denied(e *model.Event, who string) string {
-	return e.Operation.String() + " by " + who + " is denied: " + topology.Reason(e.Cause)
+func unauthorized(e *model.Event, who string) string {
+	return e.Operation.String() + " by " + who + " is unauthorized: " + topology.Reason(e.Cause)
 }
 
 // deadLetterReason is Azure's own name, for the reasons that a learner has to know by it.
@@ -213,7 +223,7 @@ func released(e *model.Event, who string) string {
 func runEnded(e *model.Event) (string, text.Tone) {
 	switch {
 	case e.Repeat:
-		return e.Message + " is processed again", text.Bad
+		return e.Message + " is processed again: a duplicate run", text.Bad
 	case e.OutOfOrder:
 		return e.Message + " is processed out of order", text.Warning
 	case e.Cause == model.HandlerFailed:

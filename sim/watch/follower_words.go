@@ -88,7 +88,7 @@ func (f *follower) call(e *model.Event, isKey bool) (string, text.Tone) {
 	case e.Cause.Throttled() && isKey:
 		return e.Operation.String() + " by " + who + " is throttled (" + e.Cause.String() + ")", text.Warning
 	case e.Cause.Unauthorized():
-		sentence := denied(e, who)
+		sentence := unauthorized(e, who)
 		if entity.Service == model.Storage && f.figure.Metric == model.Logged {
 			if f.names.Storage.Logging {
 				return sentence + ". The log records it", text.Good
@@ -210,7 +210,7 @@ func (f *follower) handling(e *model.Event, isKey bool, _ int) (string, text.Ton
 			return who + " " + topology.CrashVerb(e) + " while it has " + held, text.Bad
 		}
 	case model.EventExpire:
-		return id + " has expired, and is dropped. It was sent " + topology.Span(e.Age) + " ago", text.Bad
+		return id + " has expired, and is deleted. It was sent " + topology.Span(e.Age) + " ago", text.Bad
 	}
 	return "", text.Normal
 }

@@ -127,7 +127,7 @@ func (l *layout) paneRows(i int) []text.Line {
 	rows := slices.Concat(
 		[]text.Line{l.paneHeading(i)},
 		exactly(shorten(text.Faint, p.variantAbout(p.shown[i]), l.width, l.about), l.about),
-		figureRows(l.figures, result, l.width),
+		figureRows(l.figures, result, pane.ended(), l.width),
 		exactly(diagram[min(p.scroll, len(diagram)):], l.diagram),
 	)
 	label := ""
@@ -200,7 +200,11 @@ func (l *layout) narration(i int) []text.Line {
 		entries = append(entries, noteRows(stop, p.length(), l.width))
 	}
 	if about := p.variantAbout(p.shown[i]); about != "" && l.about == 0 {
-		entries = slices.Insert(entries, 0, shorten(text.Normal, about, l.width, l.notes))
+		tone := text.Normal
+		if len(entries) > 0 {
+			tone = text.Faint
+		}
+		entries = slices.Insert(entries, 0, shorten(tone, about, l.width, l.notes))
 	}
 	if len(entries) == 0 && !pane.ended() && !p.isFollowing() {
 		return []text.Line{text.NewLine(text.Faint, "Notable events will be told here.")}

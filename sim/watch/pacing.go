@@ -76,7 +76,7 @@ func (p *player) followSubject(surveys []*survey) {
 			plan.hurry(fastAhead, opening, plan.stops[0].at, maxMoveTime)
 			plan.addStops(chosen.point())
 		}
-		plan.addRest(last, p.length())
+		plan.addRest(last, p.firstEnd(), p.length())
 		p.startTour(plan.tour)
 	})
 }
@@ -97,6 +97,14 @@ func capped(observe func(model.Event)) func(model.Event) {
 // movesUnseen reports whether a figure can change at other times than those of the events behind it.
 func movesUnseen(f model.FocusFigure) bool {
 	return eventsBehind[f.Metric] == "" || f.Metric == model.Pending || f.Metric.Unit() != model.Count
+}
+
+func (p *player) firstEnd() time.Duration {
+	end := model.Never
+	for _, run := range p.shownPreviews() {
+		end = min(end, run.length)
+	}
+	return end
 }
 
 func (p *player) newPlanner(t *tour) *planner { return &planner{tour: t, usual: p.usualSpeed()} }
@@ -174,7 +182,7 @@ func (p *player) stopAtSighting() {
 	}
 	plan.add(fastAhead, p.clock, searchTime) // for a replay
 	plan.addStops(0)
-	plan.addRest(p.length(), p.length())
+	plan.addRest(p.length(), p.firstEnd(), p.length())
 	p.tour, p.sighted = plan.tour, nil
 	p.tour.leg = 1
 }
@@ -211,7 +219,7 @@ func (p *player) relocate() {
 // isFollowing reports whether the panes tell the steps of one message, and not all notable events.
 func (p *player) isFollowing() bool {
 	l, ok := p.presentLeg()
-	return ok && p.showsSteps && l.pace != steady && l.pace != fastToEnd
+	return ok && p.showsSteps && l.pace < steady
 }
 
 // stepsOf gives a source's steps so far, and how many of them are new.

@@ -53,7 +53,7 @@ func TestServicesSteppedByHandCanBeWatched(t *testing.T) {
 		want []string
 	}{
 		{"", []string{`ann ─+▶ orders +3 sent`, `locked +1 ◆m2 9.0s`, `bob ◆m2 +1 done`, `completed 1`}},
-		{"nn", []string{`waiting +2 ↻m2 ●m3`, `0:11.0 The lock on m2 expires`, `0:12.0 bob cannot settle m2`}},
+		{"nn", []string{`waiting +2 ↻m2 ●m3`, `0:11.0 The lock on m2 expires`, `0:12.0 bob cannot complete m2`}},
 		{"→", []string{`bob +2 done`, `jobs +Storage queue`, `bob ◌j1 +0 done`}},
 		{"e", []string{`bob crashes +\n`, `m3 is lost: orders is deleted`, `Lost +1`, `completed 2`}},
 		{"←", []string{`orders +Service Bus queue`}},

@@ -19,11 +19,12 @@ const (
 	minMoveTime   = 400 * time.Millisecond // from one step to the next
 	maxMoveTime   = 1500 * time.Millisecond
 	maxRestTime   = 20 * time.Second // for all that follows the steps
+	aloneTime     = 5 * time.Second
 	quietEndTime  = 3 * time.Second
 	searchTime    = 6 * time.Second // for a whole run, if the event that matters is too far ahead to be known
 )
 
-// pace is how fast a leg plays, and why.
+// pace is how fast a leg plays, and why. Those before steady follow a message.
 type pace uint8
 
 const (
@@ -32,6 +33,7 @@ const (
 	fastAhead      // to the next step
 	fastUntil      // an event that matters comes
 	steady
+	fastAlone // one side has ended long before the other
 	fastToEnd // no event that matters is left
 )
 
@@ -158,7 +160,7 @@ func (p *planner) addStops(point time.Duration) {
 			p.hurry(fastAhead, slow, next, maxMoveTime)
 		}
 		if s.at < point {
-			shortest = append(shortest, min(wall, minReadTime))
+			shortest = append(shortest, min(wall, max(minReadTime, wall*3/5)))
 			shortest = append(shortest, slices.Repeat([]time.Duration{minMoveTime}, len(p.legs)-begin-1)...)
 		}
 	}
@@ -180,11 +182,15 @@ func shortenLegs(legs []leg, shortest []time.Duration, total time.Duration) {
 	}
 }
 
-// addRest plays on to the last event that matters, and then quickly to the end.
-func (p *planner) addRest(last, length time.Duration) {
-	if last > p.clock {
-		p.add(steady, last, min(p.usualTime(last), maxRestTime))
+// addRest plays on to the last event that matters, and then quickly to the end. After firstEnd, one side plays alone.
+func (p *planner) addRest(last, firstEnd, length time.Duration) {
+	if firstEnd > last/2 {
+		firstEnd = last
 	}
+	if firstEnd > p.clock {
+		p.add(steady, firstEnd, min(p.usualTime(firstEnd), maxRestTime))
+	}
+	p.hurry(fastAlone, steady, last, aloneTime)
 	p.hurry(fastToEnd, steady, length, quietEndTime)
 }
 

@@ -334,3 +334,16 @@ variants: {a: {about: is one way.}, b: {about: is another.}}`), Options{Paused: 
 
 	assert.Equal(t, "one two…", shorten(text.Normal, "one two three four", 8, 1)[0].String())
 }
+
+func TestOnceOneSideHasFinishedTheOtherPlaysFast(t *testing.T) {
+	v := view(t, scenariotest.Variants(t, `
+queues: {q: {}}
+producers: {p: {to: q, count: 100}}
+consumers: {w: {from: q, work: 1s}}
+variants: {one: , ten: {set: {consumers.w.concurrency: 10}}}
+focus: {figures: [lastRunEnd]}`), Options{})
+	v.playUntil(t, readFrame, v.shows("One side has already finished"))
+	assert.Equal(t, text.NoData, valueOn(t, v.left(), model.LastRunEnd.Label()))
+	assert.Regexp(t, `^10\.\ds$`, valueOn(t, v.right(), model.LastRunEnd.Label()), "ten rounds of 1s, and the calls")
+	assert.LessOrEqual(t, v.playUntil(t, readFrame, v.isOver), 6*time.Second)
+}
