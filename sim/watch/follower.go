@@ -123,7 +123,8 @@ func (f *follower) add(e *model.Event, isKey bool) {
 		return
 	}
 	name := f.listedName(e, told)
-	if last := len(f.steps) - 1; name != "" && len(f.together) > 0 && f.steps[last].kind == e.Kind && f.steps[last].at == e.At {
+	canJoin := name != "" && len(f.together) > 0 && (e.Kind == model.EventForward || !slices.Contains(f.together, name))
+	if last := len(f.steps) - 1; canJoin && f.steps[last].kind == e.Kind && f.steps[last].at == e.At {
 		f.together = append(f.together, name)
 		f.steps[last].text = text.Safe(listSentence(e, f.together))
 		return

@@ -112,13 +112,13 @@ func (f *follower) stored(e *model.Event, isKey bool, told int) (string, text.To
 	case e.To == model.Scheduled || e.Kind == model.EventPark:
 		return id + " is scheduled: it is due in " + topology.Span(e.Until-e.At), text.Normal
 	case told > 0:
-		return shortEntity(entity) + " stores a second copy of " + id, text.Bad
+		return entityTitle(entity) + " stores a second copy of " + id, text.Bad
 	case entity.Kind == model.SubscriptionEntity && (len(entity.Rules) > 1 || e.Rule != model.DefaultRuleName):
 		return "Rule " + e.Rule + " matches, so subscription " + shortEntity(entity) + " gets a copy of " + id, text.Normal
 	case entity.Kind == model.SubscriptionEntity:
-		return "Subscription " + shortEntity(entity) + " gets a copy of " + id, text.Normal
+		return entityTitle(entity) + " gets a copy of " + id, text.Normal
 	case isKey:
-		return "Queue " + e.Entity + " stores " + id, text.Normal
+		return entityTitle(entity) + " stores " + id, text.Normal
 	}
 	return "", text.Normal
 }
@@ -247,6 +247,17 @@ func listSentence(e *model.Event, names []string) string {
 		return text.List(names, "and") + " each receive " + e.Message
 	}
 	return text.List(names, "and") + " each complete " + e.Message
+}
+
+// entityTitle begins a sentence.
+func entityTitle(entity *topology.Entity) string {
+	switch entity.Kind {
+	case model.SubscriptionEntity:
+		return "Subscription " + shortEntity(entity)
+	case model.TopicEntity:
+		return "Topic " + entity.Name
+	}
+	return "Queue " + entity.Name
 }
 
 // shortEntity is a subscription's name without its topic's, as the diagram has it.

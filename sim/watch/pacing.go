@@ -155,10 +155,14 @@ func (p *player) play(elapsed time.Duration, timeIsUp deadline) {
 	}
 }
 
-// isOver reports whether the runs have ended, and their last steps have been shown.
+// isOver reports whether the runs have ended, and their last steps have been shown. A run may end at time 0.
 func (p *player) isOver() bool {
+	if !p.ended() || p.isPaced && p.tour == nil && p.clock == 0 {
+		return false
+	}
 	l, ok := p.presentLeg()
-	return p.ended() && !(ok && p.showsSteps && (l.pace == slow || l.stops < len(p.tour.stops)))
+	hasStepsLeft := ok && (l.pace == slow || l.stops < len(p.tour.stops))
+	return !hasStepsLeft || !p.showsSteps && p.clock > 0
 }
 
 // lookOut watches the events of a pane for the first that matters, if looking ahead did not reach it.
@@ -205,13 +209,17 @@ func (p *player) resumePacing() {
 		return
 	}
 	p.speed, p.speedChosen, p.isPaced = p.usualSpeed(), false, true
-	p.relocate()
+	p.relocate(p.clock)
 }
 
-// relocate follows a jump of the clock.
-func (p *player) relocate() {
+// relocate follows a jump of the clock that was to go as far as a time.
+func (p *player) relocate(until time.Duration) {
 	p.showsSteps = false
-	if p.tour != nil {
+	switch {
+	case p.tour == nil:
+	case p.ended():
+		p.tour.locate(until)
+	default:
 		p.tour.locate(p.clock)
 	}
 }

@@ -211,7 +211,7 @@ func (p *player) advance(until time.Duration, found func() bool, timeIsUp deadli
 
 func (p *player) seek(label string, until time.Duration, found func() bool) {
 	p.job = &job{label: label, run: func(timeIsUp deadline) bool {
-		defer p.relocate()
+		defer p.relocate(until)
 		return p.advance(until, found, timeIsUp)
 	}}
 }

@@ -18,6 +18,7 @@ type survey struct {
 	times      []map[string][]time.Duration // for each key, by that id
 	order      []string                     // the ids, as they were first sent
 	last       time.Duration                // of any event that matters or moves a figure
+	isSent     map[string]bool              // by id, those of handlers too
 	matches    int
 	newest     newestDone
 	overtakers map[string]string // for each message that is out of order, one that was done before it
@@ -25,7 +26,10 @@ type survey struct {
 }
 
 func newSurvey(keys, others []keyEvent) *survey {
-	s := &survey{keys: keys, others: others, origins: map[uint64]string{}, newest: newestDone{}, overtakers: map[string]string{}}
+	s := &survey{
+		keys: keys, others: others,
+		origins: map[uint64]string{}, isSent: map[string]bool{}, newest: newestDone{}, overtakers: map[string]string{},
+	}
 	for range keys {
 		s.times = append(s.times, map[string][]time.Duration{})
 	}
@@ -35,6 +39,7 @@ func newSurvey(keys, others []keyEvent) *survey {
 func (s *survey) observe(e model.Event) {
 	if e.Kind == model.EventOffer {
 		s.origins[e.Offer] = cmp.Or(s.origins[e.Parent], e.Message)
+		s.isSent[e.Message] = true
 		if e.Parent == 0 {
 			s.order = append(s.order, e.Message)
 		}
@@ -163,7 +168,7 @@ func firstSubject(surveys []*survey, key int, mustDiffer bool) string {
 // meets an event that matters, and then the first of all. Its id is "" if there is none.
 func chooseSubject(surveys []*survey, wanted string) (chosen subject) {
 	keys := surveys[0].keys
-	if slices.ContainsFunc(surveys, func(s *survey) bool { return slices.Contains(s.order, wanted) }) {
+	if slices.ContainsFunc(surveys, func(s *survey) bool { return s.isSent[wanted] }) {
 		chosen.id = wanted
 	}
 	for _, mustDiffer := range []bool{true, false} {

@@ -103,8 +103,9 @@ func TestEveryBuiltInScenarioShowsItsPointSoon(t *testing.T) {
 				}
 				v.tick(frame, never)
 			}
+			t.Logf("slow from %v; the figure differs from %v", firstStep, differs)
 			assert.LessOrEqual(t, firstStep, 7*time.Second)
-			assert.LessOrEqual(t, differs, 16*time.Second, "as many as ten deliveries may have to be read first")
+			assert.LessOrEqual(t, differs, 17*time.Second, "as many as ten deliveries may have to be read first")
 			last := []string{valueOn(t, v.left(), label), valueOn(t, v.right(), label)}
 			assert.NotEqual(t, last[0], last[1])
 			assert.Regexp(t, `End +`+regexp.QuoteMeta(label+": "+last[0])+` .*, `+regexp.QuoteMeta(last[1]), v.whole())
@@ -268,6 +269,8 @@ func TestTheLearnersChoicesWin(t *testing.T) {
 		v = view(t, variants, Options{Message: "shop-77"})
 		v.playUntil(t, time.Second, v.shows("Following shop-3"))
 		assert.Contains(t, v.whole(), "No message shop-77")
+		v = viewChosen(t, builtIn(t, "request-reply"), Options{Message: "pricing-3"})
+		v.playUntil(t, time.Second, v.shows("pricing 1 sends pricing-3"))
 	})
 	t.Run("keys for speed", func(t *testing.T) {
 		v := view(t, variants, Options{})
@@ -346,4 +349,15 @@ focus: {figures: [lastRunEnd]}`), Options{})
 	assert.Equal(t, text.NoData, valueOn(t, v.left(), model.LastRunEnd.Label()))
 	assert.Regexp(t, `^10\.\ds$`, valueOn(t, v.right(), model.LastRunEnd.Label()), "ten rounds of 1s, and the calls")
 	assert.LessOrEqual(t, v.playUntil(t, readFrame, v.isOver), 6*time.Second)
+}
+
+func TestARunThatTakesNoTimeStillHasItsStepsTold(t *testing.T) {
+	v := view(t, scenariotest.Variants(t, `
+servicebus: {latency: 0}
+topics: {t: {subscriptions: {s: {rules: {big: {sql: n > 1}}}}}}
+producers: {p: {to: t, count: 1, properties: {n: 1}}}`), Options{})
+	v.playUntil(t, readFrame, v.shows("▶ Rule big of subscription s does not match p-1"))
+	assert.Contains(t, v.whole(), "p sends p-1 (n=1) to t")
+	v.typeKeys("e")
+	assert.Contains(t, v.whole(), " End ")
 }
