@@ -100,4 +100,4 @@ done
 
 # The picture in the README can still be made.
 docs/images/watch.sh "$work/watch.svg"
-grep -q "is lost" "$work/watch.svg"
+grep -q "lost:" "$work/watch.svg"

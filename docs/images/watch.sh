@@ -10,7 +10,7 @@ trap 'term kill-server 2>/dev/null || true; rm -rf "$work"' EXIT
 go build -o "$work/simulate" ./cmd/simulate
 term new-session -d -x 112 -y 32 env -u NO_COLOR "$work/simulate" watch receive-modes
 for _ in {1..300}; do
-  if [[ $(term capture-pane -p) == *"is lost"* ]]; then
+  if [[ $(term capture-pane -p) == *" is lost: "* ]]; then
     term capture-pane -p -e -N | python3 docs/images/terminal_to_svg.py >"$out"
     exit
   fi

@@ -43,27 +43,29 @@ func shorten(tone text.Tone, paragraph string, width, height int) []text.Line {
 // describe says who sends and who receives, for a scenario that has no about.
 func describe(t *topology.Topology) string {
 	const maxClients = 3
+	if len(t.Producers) > maxClients || len(t.Consumers) > maxClients {
+		return "This run has " + text.Plural(len(t.Producers), "sender") + " and " + text.Plural(len(t.Consumers), "receiver") + "."
+	}
 	var sends, receives []string
-	for _, p := range t.Producers[:min(len(t.Producers), maxClients)] {
+	for _, p := range t.Producers {
 		what := "messages"
 		if p.Count > 0 {
 			what = text.Plural(p.Count, "message")
 		}
 		sends = append(sends, p.Name+" sends "+what+" to "+p.To)
 	}
-	for _, c := range t.Consumers[:min(len(t.Consumers), maxClients)] {
+	for _, c := range t.Consumers {
 		if c.From != "" {
 			receives = append(receives, c.Name+" receives from "+c.From)
 		}
 	}
-	if len(t.Producers) > maxClients || len(t.Consumers) > maxClients {
-		sends, receives = []string{"This run has " + text.Plural(len(t.Producers), "sender"), text.Plural(len(t.Consumers), "receiver")}, nil
+	var sentences []string
+	for _, clauses := range [][]string{sends, receives} {
+		if len(clauses) > 0 {
+			sentences = append(sentences, text.List(clauses, "and")+".")
+		}
 	}
-	sentences := slices.DeleteFunc([]string{text.List(sends, "and"), text.List(receives, "and")}, func(s string) bool { return s == "" })
-	if len(sentences) == 0 {
-		return ""
-	}
-	return text.Safe(strings.Join(sentences, ". ") + ".")
+	return text.Safe(strings.Join(sentences, " "))
 }
 
 // situationRows stand above the panes.

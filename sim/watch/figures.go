@@ -65,7 +65,8 @@ func counterRows(result *model.Result, results []*model.Result, above []model.Fo
 		if figure.Value > 0 {
 			labelTone, figureTone = text.Normal, c.tone
 		}
-		cell := text.NewLine(labelTone, strings.ToLower(c.metric.Label())+" ").Add(figureTone, text.PadRight(figureText(c.metric, figure), room))
+		cell := text.NewLine(labelTone, strings.ToLower(c.metric.Label())+" ")
+		cell = cell.Add(figureTone, text.PadRight(figureText(c.metric, figure), room))
 		if last := len(rows) - 1; last >= 0 && rows[last].Width()+2+cell.Width() <= width {
 			rows[last] = rows[last].Add(text.Normal, "  ").Join(cell)
 		} else {

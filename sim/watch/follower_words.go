@@ -17,6 +17,9 @@ func (f *follower) sentence(e *model.Event, isKey bool, told int) (string, text.
 	if isFollowed && !isOwn && isRoutine && !isKey { // Of a reply, only its sending and its fate are told.
 		return "", text.Normal
 	}
+	if e.Kind == model.EventRenewFail && e.Cause == model.MessageLockLost && !isKey { // The lock's expiry has been told.
+		return "", text.Normal
+	}
 	for _, tell := range []func(*model.Event, bool, int) (string, text.Tone){f.sending, f.receiving, f.handling} {
 		if sentence, tone := tell(e, isKey, told); sentence != "" {
 			return sentence, tone

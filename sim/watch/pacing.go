@@ -28,7 +28,8 @@ func (p *player) planTour() {
 		readings = append(readings, reading{
 			source: p.sources[source], names: topology.New(), maxEvents: maxTourEvents, observe: capped(s.observe),
 			finish: func(b *playback, isWhole bool) {
-				if s.seenTo = model.Never; !isWhole {
+				s.seenTo = model.Never
+				if !isWhole {
 					s.seenTo = b.now()
 				}
 			},

@@ -81,7 +81,8 @@ func groupSteps(steps map[int][]step, window time.Duration) (stops []stop) {
 		for source, rest := range steps {
 			n, columns, hasKind := 0, 0, map[model.EventKind]bool{}
 			for ; n < len(rest) && rest[n].at-first <= window && !hasKind[rest[n].kind]; n++ {
-				if columns += text.Width(rest[n].text); n > 0 && columns > maxColumns {
+				columns += text.Width(rest[n].text)
+				if n > 0 && columns > maxColumns {
 					break
 				}
 				hasKind[rest[n].kind], at = true, max(at, rest[n].at)

@@ -83,7 +83,7 @@ func TestEveryBuiltInScenarioShowsItsPointSoon(t *testing.T) {
 			label, firstStep, differs := focus.Figures[0].Label(), model.Never, model.Never
 			var atQuietEnd []string
 			v.tick(0, never)
-			for played, frame := time.Duration(0), repeatTime; v.playing(); played += frame {
+			for played := time.Duration(0); v.playing(); {
 				whole := v.whole()
 				sides := []string{v.read(0, 39), v.read(40, 80)}
 				values := []string{valueOn(t, sides[0], label), valueOn(t, sides[1], label)}
@@ -98,10 +98,12 @@ func TestEveryBuiltInScenarioShowsItsPointSoon(t *testing.T) {
 					atQuietEnd = values
 				}
 				require.Less(t, played, time.Minute)
-				if frame = repeatTime; differs < played && !v.isFollowing() {
+				frame := repeatTime
+				if differs < played && !v.isFollowing() {
 					frame = quietEndTime
 				}
 				v.tick(frame, never)
+				played += frame
 			}
 			t.Logf("slow from %v; the figure differs from %v", firstStep, differs)
 			assert.LessOrEqual(t, firstStep, 7*time.Second)
@@ -198,11 +200,11 @@ variants:
 		pair     []string
 		figure   model.Metric
 	}{
-		"harm comes before time":        {three, []string{"rejects", "quick"}, model.DeadLettered},
-		"expectations say what matters": {three + "expect: {waitMean: '< 1s'}", []string{"slow", "quick"}, model.WaitMean},
-		"only the problem is named":     {three + "focus: {problem: slow, figures: [waitMean]}", []string{"slow", "quick"}, model.WaitMean},
-		"only the fix is named":         {three + "focus: {fix: slow}", []string{"rejects", "slow"}, model.DeadLettered},
-		"nothing differs":               {base + "variants: {a: , b: , c: }", []string{"a", "b"}, model.Completed},
+		"harm before time": {three, []string{"rejects", "quick"}, model.DeadLettered},
+		"an expectation":   {three + "expect: {waitMean: '< 1s'}", []string{"slow", "quick"}, model.WaitMean},
+		"only a problem":   {three + "focus: {problem: slow, figures: [waitMean]}", []string{"slow", "quick"}, model.WaitMean},
+		"only a fix":       {three + "focus: {fix: slow}", []string{"rejects", "slow"}, model.DeadLettered},
+		"nothing differs":  {base + "variants: {a: , b: , c: }", []string{"a", "b"}, model.Completed},
 	} {
 		t.Run(name, func(t *testing.T) {
 			v := viewChosen(t, scenariotest.Variants(t, c.scenario), Options{})
@@ -324,7 +326,8 @@ producers:
 }
 
 func TestALongSituationIsCutAtASentenceAndCanBeReadWhole(t *testing.T) {
-	v := view(t, scenariotest.Variants(t, "about: |\n  # Heading\n\n  The **first** `sentence`. "+strings.Repeat("Words and words. ", 30)+`
+	about := "about: |\n  # Heading\n\n  The **first** `sentence`. " + strings.Repeat("Words and words. ", 30)
+	v := view(t, scenariotest.Variants(t, about+`
 
   The end.
 queues: {q: {}}
