@@ -1,6 +1,6 @@
 title: A client needs the correct right on the correct queue
 about: |
-  A shop sends 100 orders, and a worker receives them. Each has a shared access signature (SAS) or a
+  A shop sends 100 orders to a worker. Each client has a shared access signature (SAS) or a
   Microsoft Entra role, which says what it may do and where.
 until: 2m
 queues:

@@ -19,7 +19,7 @@ variants:
     set: {producers.gateway.batchSize: 100}
     expect: {calls: [">= 804", "<= 812"], operations: [">= 1200", "<= 1208"], lastRunEnd: "< 2.1s"}
   batch-both:
-    about: also receives 50 in each call. Completing a message is still one call.
+    about: sends 100 and receives 50 in each call. Each message is still completed by its own call.
     set: {producers.gateway.batchSize: 100, consumers.store.batchSize: 50}
     expect: {calls: [">= 412", "<= 430"], operations: [">= 1200", "<= 1208"], lastRunEnd: "< 1.2s"}
   large:
@@ -39,6 +39,7 @@ focus:
   fix: batch-both
   figures:
     calls: Calls to Azure
+    completed: Stored
     lastRunEnd: Finished after
     operations: Billed operations
   event: acknowledge

@@ -29,8 +29,8 @@ variants:
     expect: {runs: 220, completed: 20, deadLettered: 20}
   defer:
     about: >-
-      defers it, and saves its sequence number in a database. After the payment, it receives the
-      message by that number.
+      defers an early message, and saves its sequence number in a database. After the payment, it
+      receives the message by that number.
     expect: {runs: 60, completed: 40, outOfOrder: 0, pending: 0}
   forgotten:
     about: defers it, but keeps the numbers in memory, and restarts.

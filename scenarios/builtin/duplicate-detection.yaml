@@ -1,7 +1,7 @@
 title: Duplicate detection discards a message that is sent again
 about: |
-  A checkout sends 200 payments. Service Bus stores them all, but for ten seconds the network loses
-  its answers. The checkout sends those payments again.
+  A checkout sends 200 payments. All are stored, but for ten seconds the network loses Azure's
+  answers. The checkout sends those payments again.
 queues:
   payments: {}
 producers:
@@ -16,7 +16,7 @@ variants:
     about: has duplicate detection off, which is the default.
     expect: {enqueued: 210, duplicatesDropped: 0, duplicateRuns: 10}
   detection:
-    about: turns it on, with the default window of ten minutes.
+    about: turns detection on, with the default window of ten minutes.
     set: {queues.payments.requiresDuplicateDetection: true}
     expect: {enqueued: 200, duplicatesDropped: 10, duplicateRuns: 0}
   short-window:

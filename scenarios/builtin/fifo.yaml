@@ -1,7 +1,7 @@
 title: First in, first out (FIFO) needs sessions
 about: |
-  A bank sends 20 payments a second for six accounts. The payments of one account must be processed
-  in order. Eight handlers share the work, and 2% of tries fail.
+  A bank sends 20 payments a second for six accounts. Each account's payments must be processed in
+  order. There are eight handlers, and 2% of tries fail.
 queues:
   ledger: {}
 producers:

@@ -42,13 +42,13 @@ expect:
     sales/paused: {enqueued: 0}
 variants:
   as-designed:
-    about: has only those rules.
+    about: gives `review` one rule, `amount >= 500`, and deletes its default rule.
     expect:
       entities:
         sales/europe: {enqueued: 40}
         sales/review: {enqueued: 30}
   default-left-in:
-    about: also keeps the rule `$Default` in `review`.
+    about: adds `amount >= 500` to `review`, but keeps the default rule, `$Default`.
     set:
       topics.sales.subscriptions.review.rules.$Default: {sql: 1=1}
     expect:

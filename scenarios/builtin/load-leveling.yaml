@@ -20,7 +20,7 @@ variants:
     # Erlang's loss formula: six handlers refuse 77% of the spike's 1,500.
     expect: {sendFailed: ["> 950", "< 1450"], latencyMax: 500ms}
   average:
-    about: puts a Service Bus queue between the site and the 6 handlers.
+    about: puts a Service Bus queue between the site and 6 handlers.
     # 50 a second arrive and 11 leave, for 30 seconds.
     expect: {sendFailed: 0, peakBacklog: ["> 950", "< 1400"], latencyMax: "> 1m", utilization: "> 60%"}
   peak:

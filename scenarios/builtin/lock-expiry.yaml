@@ -1,7 +1,7 @@
 title: If a lock expires, the message is processed again
 about: |
-  Five videos each take 90 seconds to encode, but a lock lasts 60 seconds. When a lock expires, the
-  handler continues, and another handler gets the same message.
+  Five videos each take 90 seconds to encode, but a lock lasts 60 seconds. If it expires, the
+  handler continues, and another handler gets the message.
 queues:
   videos: {lockDuration: 60s}
 producers:

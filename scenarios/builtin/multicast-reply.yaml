@@ -31,7 +31,7 @@ variants:
       consumers.freight.from: parcels
     expect: {replies: 100}
   topic:
-    about: sends them to a topic, with a subscription for each carrier.
+    about: sends the requests to a topic, with a subscription for each carrier.
     # The mean work is 300 ms, and there are four one-way trips of 10 ms.
     expect: {replies: 300, roundTripMean: ["> 339ms", "< 341ms"]}
   filtered:

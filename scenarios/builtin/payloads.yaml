@@ -41,7 +41,7 @@ variants:
     about: uses the filter `total > 1000`, with the total only in the body.
     expect: {unmatched: 100, completed: 0, deadLettered: 0}
   property:
-    about: uses the same filter, and also sends the total as a user property.
+    about: uses the filter `total > 1000`, and sends the total as a user property too.
     set:
       producers.partners.properties: {total: {cycle: [40, 120, 300, 750, 2500]}}
     expect: {unmatched: 80, completed: 20}

@@ -24,11 +24,11 @@ variants:
     set: {consumers.tagger.work: 5s}
     expect: {runs: 200, lockLost: 0, lastRunEnd: ["> 1007s", "< 1009s"]}
   long-prefetch:
-    about: takes 5 seconds, with a prefetch count of 50.
+    about: takes 5 seconds for each picture, with a prefetch count of 50.
     set: {consumers.tagger.work: 5s, consumers.tagger.prefetchCount: 50}
     expect: {lockLost: "> 200", duplicateRuns: "> 200", deadLettered: "> 0", lastRunEnd: "> 2000s"}
   long-prefetch-4:
-    about: takes 5 seconds, with a prefetch count of 4.
+    about: takes 5 seconds for each picture, with a prefetch count of 4.
     set: {consumers.tagger.work: 5s, consumers.tagger.prefetchCount: 4}
     expect: {runs: 200, lockLost: 0, lastRunEnd: ["> 1003s", "< 1005s"]}
 focus:

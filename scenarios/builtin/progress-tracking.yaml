@@ -18,7 +18,9 @@ variants:
     # The last Update, at minute 7, hides it until minute 9.
     expect: {workRedone: ["> 449s", "<= 450s"], lastRunEnd: [">= 19m", "< 19m2s"]}
   storage-progress:
-    about: also writes its progress into the message, in the same Update Message call.
+    about: >-
+      writes its progress into the message each time that it extends the timeout, with Update
+      Message.
     set: {consumers.farm.visibilityTimeout: 2m, consumers.farm.checkpointEvery: 1m}
     expect: {workRedone: ["> 29s", "<= 30s"], lastRunEnd: [">= 12m", "< 12m2s"]}
   service-bus:

@@ -1,7 +1,7 @@
 title: A Storage queue can log every request
 about: |
-  An auditor asks who used the payroll queue. In one minute, 20 payslips are sent and processed. An
-  old program, whose access has expired, tries to send 5 more.
+  An auditor asks who used the payroll queue. In one minute, 20 payslips are processed. An old
+  program, whose access has expired, tries to send 5 more.
 until: 1m
 queues:
   payroll: {service: storage}
@@ -22,7 +22,7 @@ variants:
     about: uses a Storage queue. Logging is off by default.
     expect: {logged: 0}
   storage-logged:
-    about: turns logging on, with a diagnostic setting.
+    about: turns Storage's logging on, with a diagnostic setting.
     set: {storage.logging: true}
     # 25 Puts, 20 Gets and 20 Deletes, and a poll in nearly every second.
     expect: {logged: [">= 115", "<= 125"]}

@@ -31,10 +31,10 @@ variants:
     set: {faults: null}
     expect: {runs: 12, completed: 12, lastRunEnd: "< 41s"}
   memory:
-    about: keeps the count in memory, and loses it in the crash.
+    about: keeps its count of steps in memory, and loses it in the crash.
     expect: {runs: 15, completed: 6, deadLettered: 6}
   session-state:
-    about: saves the count in the session state, in Service Bus.
+    about: saves its count of steps in the session state, in Service Bus.
     set: {consumers.underwriter.keepState: session-state}
     # The worker is back at 30 s, and two steps remain.
     expect: {runs: 15, completed: 12, deadLettered: 0, lastRunEnd: ["> 50s", "< 51s"]}

@@ -18,7 +18,7 @@ variants:
     set: {queues.readings.defaultMessageTimeToLive: 7d}
     expect: {completed: 168, expired: 72, deadLettered: 0}
   dead-letter:
-    about: has that TTL, and sets `deadLetteringOnMessageExpiration`.
+    about: has a TTL of seven days, and sets `deadLetteringOnMessageExpiration`.
     set:
       queues.readings.defaultMessageTimeToLive: 7d
       queues.readings.deadLetteringOnMessageExpiration: true

@@ -31,7 +31,7 @@ variants:
         shipping: {enqueued: 110, completed: 110}
   transaction:
     about: >-
-      does both in one transaction. With two queues, the client needs
+      sends and completes in one transaction. With two queues, the client needs
       `EnableCrossEntityTransactions`.
     set:
       consumers.billing.enableCrossEntityTransactions: true
