@@ -98,7 +98,7 @@ func TestPlainExamWithAMarkAPauseAndAChangeOfMind(t *testing.T) {
 	out = runPlain(t, options, exam, "+", "2", "+", "1", "+", "finish", "story 9", "")
 	assert.Contains(t, out, "Resuming your exam: 1 of 3 answered")
 	assert.Contains(t, out, "Marked for review: 1.")
-	assert.Contains(t, out, "Results: 6 of 6 points (100%)")
+	assert.Contains(t, out, "The whole exam: 6 of 6 points (100%)")
 	assert.Contains(t, out, "not an official score")
 	assert.Equal(t, 1, logOf(t, options).Card("ordering").Answers)
 }
@@ -109,7 +109,7 @@ func TestPlainExamEndsWhenTimeIsUp(t *testing.T) {
 		silence, keyboard := io.Pipe()
 		time.AfterFunc(time.Hour, func() { keyboard.Close() })
 		options.In, options.TimeLimit = silence, 90*time.Second
-		assert.Regexp(t, `(?s)Time is up.\nResults: 0 of 1 point \(0%\) in 1:30.*Not answered.*The limit counts deliveries`,
+		assert.Regexp(t, `(?s)Time is up.\nResults: 0 right, 0 wrong, 1 not answered. Time: 1:30.*Not answered.*The limit counts deliveries`,
 			runPlain(t, options, exam))
 	})
 }

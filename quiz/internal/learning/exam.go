@@ -211,17 +211,61 @@ func (e *Exam) Save(item *Item) {
 // Pause stores where the learner is and the time used.
 func (e *Exam) Pause() { e.Save(e.Items[min(e.Current, len(e.Items)-1)]) }
 
-// Finish ends the exam and stops its clock. Only the questions that were attempted enter
+// Finish ends the exam and stops its clock. Only the questions that were answered enter
 // the review schedule: running out of time says nothing about memory.
 func (e *Exam) Finish() {
 	e.spent, e.began = e.Spent(), time.Time{}
 	end := progress.ExamEnd{Exam: e.start.Exam}
 	for _, item := range e.Items {
-		if item.Attempted() {
+		if !item.Unanswered() {
 			end.Answers = append(end.Answers, item.graded(examMode))
 		}
 	}
 	e.learner.save(progress.Event{ExamEnd: &end})
+}
+
+// Unanswered reports whether some part has no answer, and no part has a wrong one.
+func (i *Item) Unanswered() bool {
+	possible := 0
+	for part, picks := range i.Response {
+		if len(picks) > 0 {
+			possible += len(i.Parts[part].Key())
+		}
+	}
+	return !i.Complete() && i.Score().Points == possible
+}
+
+// Wrong reports whether an answer that was given lost a point.
+func (i *Item) Wrong() bool { return !i.Score().Full() && !i.Unanswered() }
+
+// Marks counts the questions of an exam, or of one of its topics.
+type Marks struct {
+	Right, Wrong, Unanswered int
+	// Answered is the score of the right and the wrong ones.
+	Answered bank.Score
+}
+
+func (m Marks) with(item *Item) Marks {
+	switch {
+	case item.Unanswered():
+		m.Unanswered++
+		return m
+	case item.Wrong():
+		m.Wrong++
+	default:
+		m.Right++
+	}
+	m.Answered = m.Answered.Plus(item.Score())
+	return m
+}
+
+// Marks counts the exam's questions, in all and by topic.
+func (e *Exam) Marks() (total Marks, byTopic map[string]Marks) {
+	byTopic = map[string]Marks{}
+	for _, item := range e.Items {
+		total, byTopic[item.Topic] = total.with(item), byTopic[item.Topic].with(item)
+	}
+	return total, byTopic
 }
 
 // Numbers returns the numbers, from 1, of the items for which is reports true.

@@ -116,11 +116,9 @@ func (c *Console) results(exam *learning.Exam) {
 	c.write("\n")
 	c.Print(view.ExamResults(exam, c.learner.Stats())...)
 	var previous *learning.Item
-	for i, item := range exam.Items {
-		if !item.Score().Full() {
-			c.present(item, fmt.Sprintf("Missed: question %d (%s)", i+1, item.Topic), previous)
-			c.Print(view.Feedback(item)...)
-			previous = item
-		}
+	for _, item := range view.ExamReview(exam) {
+		c.present(item.Item, fmt.Sprintf("%s (%s)", item.Heading, item.Topic), previous)
+		c.Print(view.Feedback(item.Item)...)
+		previous = item.Item
 	}
 }

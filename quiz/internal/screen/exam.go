@@ -164,7 +164,7 @@ func (s *examSession) confirmFinish() (confirmed bool) {
 	}
 	p := newPage(examTitle, func(b *body) {
 		b.add(view.ExamStatus(s.exam)...)
-		b.add(text.Para{}, text.Literal(text.Accent, "Finish anyway? A wrong answer costs nothing, so a guess beats a blank."))
+		b.add(text.Para{}, text.Literal(text.Accent, "Finish anyway? A wrong answer costs nothing, so a guess is better than no answer."))
 	})
 	p.keys = func() []tui.Key {
 		finish := tui.Letter('y', "finish", func() { confirmed = true; p.close() })
@@ -174,31 +174,32 @@ func (s *examSession) confirmFinish() (confirmed bool) {
 	return confirmed
 }
 
-// results shows the score, and then each miss with its explanation.
+// results shows the score, and then explains each question that was wrong or not answered.
 func (u *UI) results(exam *learning.Exam) {
 	results := view.ExamResults(exam, u.learner.Stats())
-	missed := exam.Numbers(func(item *learning.Item) bool { return !item.Score().Full() })
-	for at := 0; at <= len(missed) && !u.quitting(); {
+	review := view.ExamReview(exam)
+	for at := 0; at <= len(review) && !u.quitting(); {
 		var p *page
 		goTo := func(index int) func() { return func() { at = index; p.close() } }
 		keys := func() []tui.Key {
-			next := "next miss"
-			if at == len(missed) {
-				next = "done"
+			next := "done"
+			if at < len(review) && review[at].Wrong() {
+				next = "next wrong answer"
+			} else if at < len(review) {
+				next = "next unanswered"
 			}
-			keys := []tui.Key{tui.Enter(next, goTo(at+1)), tui.Code(tcell.KeyRight, "", "", goTo(min(at+1, len(missed))))}
+			keys := []tui.Key{tui.Enter(next, goTo(at+1)), tui.Code(tcell.KeyRight, "", "", goTo(min(at+1, len(review))))}
 			if at > 0 {
 				keys = append(keys, tui.Code(tcell.KeyLeft, "←", "back", goTo(at-1)))
 			}
-			return append(keys, tui.Escape("close", goTo(len(missed)+1)))
+			return append(keys, tui.Escape("close", goTo(len(review)+1)))
 		}
 		if at == 0 {
 			p = readingPage(examTitle+" · results", results)
 			p.keys = keys
 		} else {
-			item := exam.Items[missed[at-1]-1]
-			title := fmt.Sprintf("Miss %d of %d · question %d · %s", at, len(missed), missed[at-1], item.Topic)
-			p = u.feedbackPage(title, item, keys)
+			item := review[at-1]
+			p = u.feedbackPage(item.Heading+" · "+item.Topic, item.Item, keys)
 		}
 		u.show(p)
 	}

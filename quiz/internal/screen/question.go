@@ -23,8 +23,12 @@ type form struct {
 	picks []int
 	// answerHidden hides an open question's answer until the learner has thought about it.
 	answerHidden bool
-	// caseWasShown opens the page below a case study that was just shown.
-	caseWasShown bool
+	// sameCase says that the question before had this case study too, and readingCase shows it in place of the question.
+	sameCase, readingCase bool
+	// shown holds the options of the part that have been on the screen. Only those can be picked.
+	shown map[int]bool
+	// taskRow is the row above the options, which holds the task or the reminder.
+	taskRow int
 	// reminder says why Enter did nothing.
 	reminder string
 	// onAccept is called when a part is answered, and submitted is set after the last.
@@ -36,11 +40,17 @@ type form struct {
 func newForm(title string, item, previous *learning.Item, modeKeys func() []tui.Key) *form {
 	f := &form{
 		item: item, answerHidden: item.Type == bank.Open, onAccept: func() {},
-		caseWasShown: previous != nil && previous.Case == item.Case,
+		sameCase: previous != nil && previous.Case == item.Case,
 	}
 	f.page = &page{
-		title: title, build: f.layOut, onClick: f.click, onMove: f.pickUnderCursor,
-		keys: func() []tui.Key { return append(f.answerKeys(), modeKeys()...) },
+		title: title, build: f.layOut, onClick: f.click, onMove: f.pickUnderCursor, onOtherKey: f.scrollToUnseen,
+		keys: func() []tui.Key {
+			f.noteShown()
+			if f.readingCase {
+				return f.caseKeys()
+			}
+			return slices.Concat(f.answerKeys(), f.caseKeys(), modeKeys())
+		},
 	}
 	f.goTo(max(item.FirstOpenPart(), 0))
 	return f
@@ -52,6 +62,7 @@ func (f *form) goTo(part int) {
 	}
 	f.part, f.picks, f.reminder = part, slices.Clone(f.item.Response.Picks(part)), ""
 	f.cursor, f.scrollToAnchor = noCursor, true
+	f.shown, f.body = map[int]bool{}, body{} // The latest frame had another part's options.
 	if len(f.picks) > 0 {
 		f.cursor = f.picks[0]
 	}
@@ -60,6 +71,47 @@ func (f *form) goTo(part int) {
 func (f *form) locked() bool { return f.part == len(f.item.Parts) }
 
 func (f *form) picksNeeded() int { return len(f.item.Parts[f.part].Key()) }
+
+// noteShown records the options that the latest frame had in view. One that is taller than the window counts by its start.
+func (f *form) noteShown() {
+	top, end := f.pager.Top, f.pager.Top+f.pager.Height
+	for option, rows := range f.body.choices {
+		if rows.first >= top && min(rows.end, rows.first+f.pager.Height) <= end {
+			f.shown[option] = true
+		}
+	}
+}
+
+// reveal scrolls to all the options or, if they do not fit, to one of them.
+func (f *form) reveal(option int) {
+	if choices := f.body.choices; option < len(choices) {
+		f.pager.Reveal(f.taskRow, choices[len(choices)-1].end)
+		f.pager.Reveal(choices[option].first, choices[option].end)
+	}
+}
+
+// scrollToUnseen makes an arrow key scroll while the next option has not been shown, since reaching it would pick it.
+func (f *form) scrollToUnseen(event *tcell.EventKey) bool {
+	by := map[tcell.Key]int{tcell.KeyUp: -1, tcell.KeyDown: 1}[event.Key()]
+	if by == 0 || f.shown[f.cursor+by] && !f.readingCase {
+		return false
+	}
+	f.pager.Scroll(by)
+	return true
+}
+
+func (f *form) caseKeys() []tui.Key {
+	turn := func() { f.readingCase, f.scrollToAnchor = !f.readingCase, true }
+	switch {
+	case f.item.Case == nil:
+		return nil
+	case f.readingCase:
+		return []tui.Key{
+			tui.Hint("↑↓", "scroll"), tui.Enter("the question", turn), tui.Letter('?', "", turn).Hidden(), tui.Escape("", turn).Hidden(),
+		}
+	}
+	return []tui.Key{tui.Letter('?', "case study", turn)}
+}
 
 func (f *form) answerKeys() []tui.Key {
 	switch {
@@ -88,7 +140,12 @@ func (f *form) answerKeys() []tui.Key {
 }
 
 func (f *form) toggle(option int) {
-	f.cursor, f.scrollToCursor, f.reminder = option, true, ""
+	f.reveal(option)
+	if !f.shown[option] {
+		f.reminder = "Read the options first, and then pick."
+		return
+	}
+	f.cursor, f.reminder = option, ""
 	switch at := slices.Index(f.picks, option); {
 	case f.picksNeeded() == 1:
 		f.picks = []int{option}
@@ -110,6 +167,7 @@ func (f *form) pickUnderCursor(option int) {
 
 // click picks an option; where only one is needed, a second click answers with it.
 func (f *form) click(option int) {
+	f.shown[option] = true
 	if f.picksNeeded() == 1 && slices.Contains(f.picks, option) {
 		f.accept()
 		return
@@ -121,7 +179,8 @@ func (f *form) accept() {
 	short := fmt.Sprintf("That is %d of %d. Pick more, or press Enter again to give just that.", len(f.picks), f.picksNeeded())
 	switch {
 	case len(f.picks) == 0:
-		f.reminder, f.pager.Top = "Pick an answer first.", len(f.body.rows)
+		f.reminder = "Pick an answer first."
+		f.reveal(0)
 	case len(f.picks) < f.picksNeeded() && f.reminder != short:
 		f.reminder = short
 	default:
@@ -149,11 +208,29 @@ func (f *form) savePicks() bool {
 	return true
 }
 
+// layOut puts the case study above the question if both fit, and otherwise says which key shows it.
 func (f *form) layOut(b *body) {
+	empty := *b
 	b.add(view.Case(f.item.Question)...)
-	if f.caseWasShown {
-		b.anchorHere()
+	if f.readingCase {
+		return
 	}
+	f.layOutQuestion(b)
+	if f.item.Case == nil || len(b.rows) <= f.pager.Height {
+		return
+	}
+	*b = empty
+	clear(b.links)
+	const first, again = "Case study: %s. Press ? and read it first.", "Case study: %s, as before. Press ? to read it again."
+	if f.sameCase || f.part > 0 {
+		b.add(text.Literal(text.Accent, again, f.item.Case.Title), text.Para{})
+	} else {
+		b.add(text.Literal(text.Accent, first, f.item.Case.Title), text.Para{})
+	}
+	f.layOutQuestion(b)
+}
+
+func (f *form) layOutQuestion(b *body) {
 	b.add(view.Prompt(view.Filled(f.item, f.part))...)
 	if f.item.Type == bank.Completion {
 		for i, row := range b.rows {
@@ -197,6 +274,7 @@ func (f *form) layOutPart(b *body) {
 		b.anchorHere()
 	}
 	part := f.item.Parts[f.part]
+	f.taskRow = len(b.rows)
 	if f.reminder != "" {
 		b.add(text.Literal(text.Bad, "%s", f.reminder))
 	} else {

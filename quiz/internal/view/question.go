@@ -8,6 +8,7 @@ import (
 
 	"example.com/queuelab/quiz/internal/bank"
 	"example.com/queuelab/quiz/internal/learning"
+	"example.com/queuelab/scenarios/course"
 	"example.com/queuelab/sim/kit/text"
 )
 
@@ -94,9 +95,13 @@ func ModelAnswer(q *bank.Question) []text.Para {
 	return []text.Para{text.Literal(text.Accent, "Answer"), text.Markdown(q.Explanation), gap}
 }
 
-// Feedback gives the verdict, the reason for each option, and where to read more.
+// Feedback gives the verdict, the lesson for a miss, the reason for each option, and where to read more.
 func Feedback(item *learning.Item) []text.Para {
-	paras := []text.Para{verdict(item), gap}
+	paras := []text.Para{verdict(item)}
+	if lesson := course.ByID(item.Lesson); lesson.Number > 0 && !item.Score().Full() {
+		paras = append(paras, text.Literal(text.Normal, "%s", lessonWithCommand(lesson)).After("Taught in ", text.Accent))
+	}
+	paras = append(paras, gap)
 	switch item.Type {
 	case bank.Open:
 	case bank.Ordering:
@@ -148,7 +153,9 @@ func verdict(item *learning.Item) text.Para {
 	case score.Full():
 		return text.Literal(text.Good, "Correct.")
 	case !item.Attempted():
-		return text.Literal(text.Bad, "Not answered.%s", answer)
+		return text.Literal(text.Strong, "Not answered.%s", answer)
+	case item.Unanswered():
+		return text.Literal(text.Strong, "Not answered to the end. The parts that you answered are right.")
 	case score.Points > 0:
 		return text.Literal(text.Bad, "Partly right: %d of %d points.%s", score.Points, score.Of, answer)
 	}

@@ -30,19 +30,19 @@ func Summary(round *learning.Round, stats learning.Stats) []text.Para {
 			paras = append(paras, text.Literal(text.Normal, "%s not answered, and not counted.", text.Plural(left, "question")))
 		}
 		if len(missed) > 0 {
-			topics := slices.Sorted(maps.Keys(byTopic(missed)))
+			topics := topicsOf(missed)
 			paras = append(paras, text.Literal(text.Normal, "Missed in: %s.", strings.Join(topics, ", ")))
 		}
 	}
 	return append(append(paras, gap), advice(stats)...)
 }
 
-func byTopic(items []*learning.Item) map[string]bank.Score {
-	scores := map[string]bank.Score{}
+func topicsOf(items []*learning.Item) (topics []string) {
 	for _, item := range items {
-		scores[item.Topic] = scores[item.Topic].Plus(item.Score())
+		topics = append(topics, item.Topic)
 	}
-	return scores
+	slices.Sort(topics)
+	return slices.Compact(topics)
 }
 
 // Clock returns a duration as minutes and seconds, rounded up so that 0:00 means that time is over.
@@ -119,35 +119,69 @@ func ExamPaused(exam *learning.Exam) text.Para {
 		exam.Answered(), len(exam.Items), Clock(exam.Left()), Command("exam", exam.Flags()...))
 }
 
-// ExamScore gives the points, and what to do next.
+// ExamScore counts the right, wrong and unanswered questions, and gives the points and what to do next.
 func ExamScore(exam *learning.Exam, stats learning.Stats) []text.Para {
 	var paras []text.Para
 	if exam.Left() == 0 {
 		paras = append(paras, text.Literal(text.Bad, "Time is up."))
 	}
-	total, correct := learning.Total(exam.Items), len(exam.Items)-len(learning.Missed(exam.Items))
+	points := func(s bank.Score) string {
+		return fmt.Sprintf("%d of %s (%d%%)", s.Points, text.Plural(s.Of, "point"), 100*s.Points/s.Of)
+	}
+	marks, _ := exam.Marks()
+	paras = append(paras, text.Literal(text.Strong, "Results: %d right, %d wrong, %d not answered. Time: %s.",
+		marks.Right, marks.Wrong, marks.Unanswered, Clock(exam.Spent())))
+	if marks.Unanswered > 0 && marks.Answered.Of > 0 {
+		paras = append(paras, text.Literal(text.Normal, "The questions that you answered: %s.", points(marks.Answered)))
+	}
 	const caveat = "This is practice, not an official score. " +
 		"Microsoft scales its scores, so no percentage here means a pass or a fail."
-	paras = append(paras, text.Literal(text.Strong, "Results: %d of %s (%d%%) in %s; %d of %d fully correct.",
-		total.Points, text.Plural(total.Of, "point"), 100*total.Points/total.Of, Clock(exam.Spent()), correct, len(exam.Items)),
+	paras = append(paras, text.Literal(text.Normal, "The whole exam: %s.", points(learning.Total(exam.Items))),
 		text.Literal(text.Normal, caveat), gap)
 	return append(paras, advice(stats)...)
 }
 
-// ExamResults gives the score, and then the points by topic with the weakest first.
+// ExamResults gives the score, and then the topics. The weakest come first, going by the questions that were answered,
+// and those with no answer come last.
 func ExamResults(exam *learning.Exam, stats learning.Stats) []text.Para {
 	paras := append(ExamScore(exam, stats), gap)
-	scores := byTopic(exam.Items)
-	topics := slices.SortedFunc(maps.Keys(scores), func(a, b string) int {
-		return cmp.Or(scores[a].Points*scores[b].Of-scores[b].Points*scores[a].Of, cmp.Compare(a, b))
+	_, marks := exam.Marks()
+	topics := slices.SortedFunc(maps.Keys(marks), func(a, b string) int {
+		x, y := marks[a].Answered, marks[b].Answered
+		return cmp.Or(min(y.Of, 1)-min(x.Of, 1), x.Points*y.Of-y.Points*x.Of, cmp.Compare(a, b))
 	})
 	width := nameWidth(topics)
-	paras = append(paras, text.Literal(text.Accent, "%s    Points", text.PadRight("Topic", width)))
+	const row = "%s  %5v  %5v  %12v  %8s"
+	paras = append(paras, text.Literal(text.Accent, row, text.PadRight("Topic", width), "Right", "Wrong", "Not answered", "Points"))
 	for _, topic := range topics {
-		points := fmt.Sprintf("%d of %d", scores[topic].Points, scores[topic].Of)
-		paras = append(paras, text.Literal(text.Normal, "%s  %8s", text.PadRight(topic, width), points))
+		m, points, tone := marks[topic], "-", text.Faint
+		if m.Answered.Of > 0 {
+			points, tone = fmt.Sprintf("%d of %d", m.Answered.Points, m.Answered.Of), text.Normal
+		}
+		paras = append(paras, text.Literal(tone, row, text.PadRight(topic, width), m.Right, m.Wrong, m.Unanswered, points))
 	}
 	return paras
+}
+
+// A Reviewed is a question that is explained after an exam.
+type Reviewed struct {
+	*learning.Item
+	// Heading is "Wrong 1 of 3: question 7".
+	Heading string
+}
+
+// ExamReview lists the wrong answers, and then the questions that were not answered.
+func ExamReview(exam *learning.Exam) (review []Reviewed) {
+	add := func(kind string, is func(*learning.Item) bool) {
+		numbers := exam.Numbers(is)
+		for i, number := range numbers {
+			heading := fmt.Sprintf("%s %d of %d: question %d", kind, i+1, len(numbers), number)
+			review = append(review, Reviewed{exam.Items[number-1], heading})
+		}
+	}
+	add("Wrong", (*learning.Item).Wrong)
+	add("Not answered", (*learning.Item).Unanswered)
+	return review
 }
 
 // Unsaved warns that progress is not on disk.
