@@ -171,7 +171,9 @@ func (c *Client) Update(m *Message, visibilityTimeout time.Duration, body string
 }
 
 // Clear deletes every message of a Storage queue.
-func (c *Client) Clear(queue string) error { return errorOf(c.client.ClearMessages(c.service.FindAny(queue))) }
+func (c *Client) Clear(queue string) error {
+	return errorOf(c.client.ClearMessages(c.service.FindAny(queue)))
+}
 
 // Crash kills the client's process, and starts it again. It forgets its messages, its receives and any transaction, and
 // its sessions are free at once.

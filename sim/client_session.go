@@ -2,6 +2,8 @@ package sim
 
 import (
 	"time"
+
+	"example.com/queuelab/sim/model"
 )
 
 // AcceptSession closes any session that the client holds in an entity, and locks the one with this id. With nil it
@@ -27,6 +29,11 @@ func (c *Client) Session(in string) (id string, accepted bool) {
 	return lock.ID, accepted
 }
 
+// SessionLockedUntil is when that session's lock ends, as far as the client knows.
+func (c *Client) SessionLockedUntil(in string) time.Duration {
+	return c.sessions[c.service.FindAny(in)].LockedUntil
+}
+
 // CloseSession frees the session that the client holds in an entity, if any.
 func (c *Client) CloseSession(in string) {
 	id := c.service.FindAny(in)
@@ -37,11 +44,16 @@ func (c *Client) CloseSession(in string) {
 	}
 }
 
-// RenewSessionLock returns the lock's new end.
-func (c *Client) RenewSessionLock(in string) (time.Duration, error) {
+// RenewSessionLock renews the lock of the session that the client holds in an entity.
+func (c *Client) RenewSessionLock(in string) error {
 	id := c.service.FindAny(in)
-	until, status := c.client.RenewSessionLock(id, c.sessions[id].Token)
-	return until, errorOf(status)
+	lock := c.sessions[id]
+	until, status := c.client.RenewSessionLock(id, lock.Token)
+	if status == model.None {
+		lock.LockedUntil = until
+		c.sessions[id] = lock
+	}
+	return errorOf(status)
 }
 
 // SessionState reads the state of the session that the client holds in an entity.

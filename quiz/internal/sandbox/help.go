@@ -18,11 +18,22 @@ var overview = [][2]string{
 	{"Sessions", "accept  set-state  get-state  renew session  close"},
 	{"Transactions", "begin  commit  rollback"},
 	{"Failures", "crash  outage  failover"},
-	{"Sandbox", "wait  show  undo  reset  language  help  quit"},
+	{"Sandbox", "wait  show  undo  reset  language  lookup  help  quit"},
 }
 
 func (st *step) sayUnder(heading, s string) {
 	st.said = append(st.said, text.Para{Text: s}.After(fmt.Sprintf("%-14s", heading), text.Strong))
+}
+
+func (st *step) lookUpTerm() error {
+	switch {
+	case len(st.args) == 0:
+		return st.usage()
+	case st.sandbox.Lookup == nil:
+		return cannot("There is no glossary here.")
+	}
+	st.said = st.sandbox.Lookup(joinWords(st.args))
+	return nil
 }
 
 func (st *step) help() error {

@@ -60,8 +60,7 @@ var entityKeys = sync.OnceValue(func() map[model.EntityKind][]key {
 })
 
 var shortNames = map[string][]string{
-	"timeToLive": {"ttl"}, "sessionId": {"session"}, "addressedTo": {"to"}, "delay": {"visibilityTimeout"},
-	"scheduledAt": {"scheduledEnqueueTime"},
+	"timeToLive": {"ttl"}, "sessionId": {"session"}, "addressedTo": {"to"}, "scheduledAt": {"scheduledEnqueueTime"},
 }
 
 var messageKeys = sync.OnceValue(func() []key {

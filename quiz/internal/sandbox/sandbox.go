@@ -19,6 +19,7 @@ const (
 	maxLine     = 2000 // characters
 	maxEntities = 50   // queues, topics and subscriptions
 	maxRules    = 20   // of one subscription
+	maxStates   = 100  // sessions that are given state
 	maxClients  = 20
 	maxCount    = 5000 // messages in one command
 	maxMessages = 20_000
@@ -32,6 +33,8 @@ const (
 // Sandbox is a Service Bus namespace and a Storage account, with a clock that moves only when told.
 type Sandbox struct {
 	Language Language
+	// Lookup answers the command lookup. It may be nil.
+	Lookup func(term string) []text.Para
 
 	world   *world
 	history []change

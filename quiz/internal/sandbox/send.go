@@ -44,6 +44,12 @@ func bodiesOf(words []word) []string {
 // readDraft reads all of a message but its body.
 func (st *step) readDraft(to *model.EntityDefinition) (d draft, _ error) {
 	settings := st.among(messageKeys())
+	if timeout, given := st.value("visibilityTimeout"); given { // Storage's name for a delay
+		if to.Service != model.Storage || st.has("delay") {
+			return d, mistake("To make a message available later, give one delay, as in delay=30s.")
+		}
+		settings = append(settings, setting{key: "delay", word: word{text: timeout}})
+	}
 	for i, s := range settings {
 		if s.key == "timeToLive" && s.text == "-1" { // as Storage's API has it
 			settings[i].text = "never"

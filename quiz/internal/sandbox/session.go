@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"strings"
-	"time"
 
 	"example.com/queuelab/quiz/internal/sandbox/sdk"
 	"example.com/queuelab/sim/model"
@@ -46,13 +45,7 @@ func (st *step) accept() error {
 		return nil
 	}
 	st.shown[declaration{c.name, "receiver"}] = strings.Join(st.receiverOf(c, in).Code().CSharp, "\n")
-	var until time.Duration
-	for _, s := range st.Sessions(in.Name) {
-		if s.ID == id {
-			until = s.LockedUntil
-		}
-	}
-	st.say(c.subject("{accept|accepts} the session %s. It is locked until %s."), quote(id), clock(until))
+	st.say(c.subject("{accept|accepts} the session %s. It is locked until %s."), quote(id), clock(c.SessionLockedUntil(in.Name)))
 	return nil
 }
 
@@ -116,10 +109,10 @@ func (st *step) renewSession() error {
 		return err
 	}
 	st.show(sdk.RenewSessionLock())
-	if until, err := a.client.RenewSessionLock(a.entity.Name); err != nil {
+	if err := a.client.RenewSessionLock(a.entity.Name); err != nil {
 		st.refused(err, a.call(model.OpRenewSessionLock))
 	} else {
-		st.say("The lock on the session %s is renewed until %s.", quote(a.id), clock(until))
+		st.say("The lock on the session %s is renewed until %s.", quote(a.id), clock(a.client.SessionLockedUntil(a.entity.Name)))
 	}
 	return nil
 }
@@ -153,6 +146,11 @@ func (st *step) setState() error {
 	if err != nil {
 		return err
 	}
+	name := a.entity.Name + "\x00" + a.id
+	if !st.withState[name] && len(st.withState) >= maxStates {
+		return cannot("In the sandbox, %d sessions at most can be given state.", maxStates)
+	}
+	st.withState[name] = true
 	state := strings.Join(bodiesOf(st.args[where:]), " ")
 	st.show(sdk.SetSessionState(state))
 	switch err := a.client.SetSessionState(a.entity.Name, state); {

@@ -127,6 +127,8 @@ func (st *step) unknownKey(name string, keys []key) error {
 		return mistake("%s is not a key here. It is a key of %s.", name, text.List(others, "and"))
 	case closest != "":
 		return mistake("There is no key %s. Did you mean %s?", name, closest)
+	case st.verb.name == "create subscription":
+		return mistake("There is no key %s here. For a correlation filter on that property, write correlation.%[1]s.", name)
 	}
 	return mistake("There is no key %s here. For the keys, type help %s.", name, st.verb.name)
 }

@@ -154,7 +154,7 @@ func messageVerbs() []*verb {
 			about: "Sends a message for each body in quotes. Any other key, such as color=red, is an application property. " +
 				"With count, {n} is each message's number.",
 			example: withMessage, run: (*step).send, first: aDestination, takesText: true, takesProperties: true,
-			keys: withAs(messageKeys(), []key{{Name: "count", Whole: true}, {Name: "batch", Values: booleans}}),
+			keys: withAs(messageKeys(), []key{{Name: "count", Whole: true}, {Name: "batch", Values: booleans}, visibilityKey}),
 		},
 		{
 			name: "receive", aliases: []string{"get"}, usage: "receive NAME [KEY=VALUE ...]",
@@ -253,6 +253,9 @@ func sandboxVerbs() []*verb {
 	}, {
 		name: "language", usage: "language csharp, or language python", about: "Chooses the language of the code.",
 		example: []string{"language python"}, run: (*step).setLanguage, first: aLanguage,
+	}, {
+		name: "lookup", aliases: []string{"define"}, usage: "lookup TERM", about: "Explains a term, a setting or an error.",
+		example: []string{"lookup dead-letter queue"}, run: (*step).lookUpTerm, takesText: true,
 	}, {
 		name: "help", aliases: []string{"?"}, usage: "help [COMMAND]", about: "Lists the commands, or explains one.",
 		example: []string{"help send"}, run: (*step).help, first: aVerb,

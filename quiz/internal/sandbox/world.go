@@ -26,14 +26,15 @@ type world struct {
 	*resources
 	events int
 
-	entities []*model.EntityDefinition      // see list
-	given    map[model.EntityID][]setting   // what each entity was created and updated with
-	clients  []*client                      // in order of id
-	messages []*message                     // by number, less 1
-	waiting  []*waitingReceive              // oldest first
-	receipts map[string]*delivery           // by name, such as r1
-	shown    map[declaration]string         // the code that last made each variable
-	downTill [model.NoService]time.Duration // the end of each service's last outage
+	entities  []*model.EntityDefinition      // see list
+	given     map[model.EntityID][]setting   // what each entity was created and updated with
+	clients   []*client                      // in order of id
+	messages  []*message                     // by number, less 1
+	waiting   []*waitingReceive              // oldest first
+	receipts  map[string]*delivery           // by name, such as r1
+	withState map[string]bool                // the sessions that were given state
+	shown     map[declaration]string         // the code that last made each variable
+	downTill  [model.NoService]time.Duration // the end of each service's last outage
 }
 
 type declaration struct{ client, variable string }
@@ -41,7 +42,8 @@ type declaration struct{ client, variable string }
 func newWorld(r *resources) *world {
 	return &world{
 		Services: sim.NewServices(r.namespace, r.account), resources: r,
-		given: map[model.EntityID][]setting{}, receipts: map[string]*delivery{}, shown: map[declaration]string{},
+		given: map[model.EntityID][]setting{}, receipts: map[string]*delivery{},
+		withState: map[string]bool{}, shown: map[declaration]string{},
 	}
 }
 

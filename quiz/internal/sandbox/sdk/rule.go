@@ -1,10 +1,10 @@
 package sdk
 
 import (
-	"encoding/json"
 	"slices"
 
 	"example.com/queuelab/sim/filter"
+	"example.com/queuelab/sim/kit/shell"
 	"example.com/queuelab/sim/model"
 )
 
@@ -48,7 +48,11 @@ func (r Rule) correlationFilter() (cSharp, python string, flags []string) {
 	if user := r.Correlation.User; len(user) > 0 {
 		member, dict := properties(user, false)
 		members, args = append(members, member), append(args, "properties="+dict)
-		flags = append(flags, flag("correlation-filter-property", jsonOf(user)))
+		pairs := "--correlation-filter-property"
+		for _, p := range user {
+			pairs += " " + shell.Quote(p.Name+"="+p.Value.Text())
+		}
+		flags = append(flags, pairs)
 	}
 	if slices.ContainsFunc(r.Correlation.User, func(p filter.Property) bool { return p.Value.Kind() != filter.KindString }) {
 		flags = nil // The API behind the CLI takes only text, which would not match a number.
@@ -95,13 +99,4 @@ func DeleteRule(subscription model.Entity, name string) Code {
 	code := both(cs("await admin.DeleteRuleAsync", args...), py("admin.delete_rule", args...))
 	code.CLI = az("servicebus topic subscription rule delete", ruleFlags(subscription, name)...)
 	return code
-}
-
-func jsonOf(all []filter.Property) string {
-	texts := map[string]string{}
-	for _, p := range all {
-		texts[p.Name] = p.Value.Text()
-	}
-	encoded, _ := json.Marshal(texts) // A map of strings always can be.
-	return string(encoded)
 }
