@@ -32,7 +32,7 @@
   source: /azure/service-bus-messaging/service-bus-messages-payloads
   definition:
     en: Data that one program sends to another, usually to ask for some work, such as "ship this order".
-    th: ข้อมูลที่โปรแกรมหนึ่ง ส่งให้อีกโปรแกรมหนึ่ง ส่วนใหญ่เพื่อสั่งให้ทำงานบางอย่าง เช่น "จัดส่งคำสั่งซื้อนี้"
+    th: ข้อมูลที่ส่งระหว่างโปรแกรม ส่วนใหญ่เพื่อสั่งให้ทำงานบางอย่าง เช่น "จัดส่งคำสั่งซื้อนี้"
   serviceBus:
     en: >-
       A body of any bytes, system properties and application properties. Up to 256 KB on Basic and Standard, and 100 MB

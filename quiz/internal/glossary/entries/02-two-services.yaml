@@ -142,7 +142,7 @@
   names: [claim check pattern]
   see: [message size, blob]
   rules: [SQ-SIZE-5, SB-TIER-4]
-  source: /azure/service-bus-messaging/service-bus-azure-and-service-bus-queues-compared-contrasted
+  source: /azure/architecture/patterns/claim-check
   definition:
     en: >-
       A way to send data that is too large for a message. Store the data as a blob (a file in Azure Blob Storage), and

@@ -44,7 +44,7 @@
   names: [location]
   see: [availability zone, geo-disaster recovery, Geo-Replication]
   rules: [SB-GEO-3, SQ-RED-1]
-  source: /azure/reliability/availability-zones-overview
+  source: /azure/reliability/regions-overview
   definition:
     en: >-
       A part of the world in which Azure has data centres. You choose one when you create a namespace or a storage
@@ -72,7 +72,7 @@
   storageQueue:
     en: >-
       Only queues. A queue has no delivery settings: each request gives its own.
-    th: มีแค่ queue และตัว queue ไม่มีการตั้งค่าเรื่องการส่ง ต้องระบุเองในแต่ละ request
+    th: มีแค่ queue และตัว queue ไม่มีการตั้งค่าเรื่อง delivery ต้องระบุเองในแต่ละ request
 
 - term: AMQP
   topics: [protocols]

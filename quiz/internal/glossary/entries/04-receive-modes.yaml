@@ -33,7 +33,7 @@
       the receiver completes it. If the receiver crashes, the lock expires and the message is delivered again.
     th: >-
       receive mode แบบสองขั้นตอน ขั้นแรก broker จะ lock message แล้วส่งให้ receiver พอทำงานเสร็จ receiver จึงสั่ง
-      complete ถ้า receiver crash ไปก่อน lock จะหมดอายุ แล้ว message จะถูกส่งใหม่
+      complete ถ้า receiver crash ไปก่อน lock จะหมดอายุ แล้ว broker จะส่ง message นั้นให้ receiver อีกครั้ง
   serviceBus:
     en: The default mode. Delivery is at least once. The lock lasts 1 minute by default, and 5 minutes at most.
     th: เป็นค่า default และรับประกันแบบ at least once โดย lock มี default 1 นาที และตั้งได้สูงสุด 5 นาที
@@ -97,7 +97,7 @@
       A delivery guarantee: a crash of the consumer does not lose a message, but the message may be processed more than
       once.
     th: >-
-      การรับประกันการส่งแบบหนึ่ง แม้ consumer จะ crash ก็ไม่ทำให้ message หาย แต่ message
+      การรับประกัน delivery แบบหนึ่ง แม้ consumer จะ crash ก็ไม่ทำให้ message หาย แต่ message
       อาจถูกประมวลผลมากกว่าหนึ่งครั้ง
   serviceBus:
     en: With peek-lock, the default mode.
@@ -116,7 +116,7 @@
   definition:
     en: >-
       A delivery guarantee: a message is never delivered twice, but a crash can lose it.
-    th: การรับประกันการส่งแบบหนึ่ง message จะไม่ถูกส่งซ้ำ แต่อาจหายได้ถ้าเกิด crash
+    th: การรับประกัน delivery แบบหนึ่ง receiver จะไม่ได้รับ message เดิมซ้ำ แต่ message อาจหายได้ถ้าเกิด crash
   serviceBus:
     en: With receive-and-delete.
     th: ได้เมื่อใช้ receive-and-delete

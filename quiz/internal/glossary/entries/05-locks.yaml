@@ -128,7 +128,7 @@
       higher delivery count.
     th: >-
       การคืน message ที่ lock อยู่ให้ broker แล้ว message จะกลับมาให้รับได้ทันที ไม่มีการหน่วงเวลา และ delivery count
-      จะเพิ่มขึ้นในการส่งครั้งถัดไป
+      จะเพิ่มขึ้นใน delivery ครั้งถัดไป
   serviceBus:
     en: To retry after a delay, schedule a copy of the message, and complete the original.
     th: ถ้าอยากเว้นช่วงก่อนลองใหม่ ให้ schedule สำเนาของ message แล้ว complete ตัวเดิม
@@ -147,7 +147,7 @@
     th: การที่ broker ส่ง message เดิมอีกครั้ง เพราะ receiver รายก่อนทำไม่เสร็จ
   serviceBus:
     en: After an abandon, or when the lock expires. By default, a message has up to 10 deliveries.
-    th: เกิดหลัง abandon หรือเมื่อ lock หมดอายุ โดย default แต่ละ message ถูกส่งได้ไม่เกิน 10 ครั้ง
+    th: เกิดหลัง abandon หรือเมื่อ lock หมดอายุ โดย default แต่ละ message มี delivery ได้ไม่เกิน 10 ครั้ง
   storageQueue:
     en: When the visibility timeout ends. It repeats until the message is deleted or expires.
     th: เกิดเมื่อครบ visibility timeout และจะวนซ้ำจนกว่า message จะถูกลบหรือหมดอายุ
@@ -190,7 +190,7 @@
       A second queue, for messages that cannot be delivered or processed. To dead-letter a message is to move it there.
       It stays there until a program receives and completes it. Nothing is retried or removed automatically.
     th: >-
-      queue แยกต่างหากสำหรับ message ที่ส่งหรือประมวลผลไม่ได้ การ dead-letter คือการย้าย message ไปไว้ที่นั่น message
+      queue แยกต่างหากสำหรับ message ที่ส่งให้ receiver ไม่ได้ หรือประมวลผลไม่ได้ การ dead-letter คือการย้าย message ไปไว้ที่นั่น message
       จะอยู่จนกว่าจะมีโปรแกรมมา receive และ complete ไม่มีการ retry หรือลบให้อัตโนมัติ
   serviceBus:
     en: >-
@@ -198,7 +198,7 @@
       default, a message moves there after 10 failed deliveries. Time to live does not apply there.
     th: >-
       ทุก queue และทุก subscription มี DLQ ของตัวเอง สำหรับ queue จะอยู่ที่ `QUEUE/$deadletterqueue` ส่วน topic ไม่มี
-      โดย default จะย้าย message ไปเมื่อส่งไม่สำเร็จครบ 10 ครั้ง และ time to live ไม่มีผลในนั้น
+      โดย default จะย้าย message ไปเมื่อ delivery ล้มเหลวครบ 10 ครั้ง และ time to live ไม่มีผลในนั้น
   storageQueue:
     en: Not available. Your code, or Azure Functions, moves the message to a poison queue.
     th: ไม่รองรับ โค้ดของเราหรือ Azure Functions ต้องย้าย message ไปที่ poison queue เอง
@@ -223,7 +223,7 @@
       expired), `MaxTransferHopCountExceeded` (too many forwards) and `HeaderSizeExceeded` (the properties are too
       large).
     th: >-
-      เหตุผลที่ broker ใส่ให้ เช่น `MaxDeliveryCountExceeded` (ส่งครบจำนวนครั้งแล้ว), `TTLExpiredException` (message
+      เหตุผลที่ broker ใส่ให้ เช่น `MaxDeliveryCountExceeded` (delivery ครบจำนวนครั้งแล้ว), `TTLExpiredException` (message
       หมดอายุ), `MaxTransferHopCountExceeded` (forward หลายทอดเกินไป) และ `HeaderSizeExceeded` (property ใหญ่เกินไป)
   storageQueue:
     en: No dead-letter queue, so no reasons.
@@ -243,7 +243,7 @@
     th: message ที่ประมวลผลกี่ครั้งก็ล้มเหลว เช่น เพราะข้อมูลข้างในผิด มันจะวนกลับมาเรื่อย ๆ จนกว่าจะถูกเอาออกจาก queue
   serviceBus:
     en: The broker dead-letters it, by default after 10 deliveries.
-    th: broker จะ dead-letter ให้ โดย default เมื่อส่งครบ 10 ครั้ง
+    th: broker จะ dead-letter ให้ โดย default เมื่อมี delivery ครบ 10 ครั้ง
   storageQueue:
     en: >-
       The service does nothing. Your code must check `DequeueCount`. By default, Azure Functions moves it to a poison

@@ -82,7 +82,7 @@
   serviceBus:
     en: >-
       Standard and Premium. Set `ForwardTo` on the source, which cannot have sessions. A message can make up to 4 hops.
-      After that it is dead-lettered with `MaxTransferHopCountExceeded`.
+      If it needs more, it is dead-lettered with `MaxTransferHopCountExceeded`.
     th: >-
       มีใน Standard และ Premium ตั้ง `ForwardTo` ที่ต้นทาง ซึ่งต้องไม่ใช้ session ส่งต่อได้ไม่เกิน 4 hop ถ้าเกินจะถูก
       dead-letter ด้วยเหตุผล `MaxTransferHopCountExceeded`

@@ -7,11 +7,13 @@
   source: /azure/service-bus-messaging/topic-filters
   definition:
     en: >-
-      A rule tells a subscription which messages to take. It has a name, one filter and an optional action. A new
-      subscription has the rule `$Default`, which takes every message. Delete it, or your own filters exclude nothing.
+      A rule tells a subscription which messages to take. It has a name, one filter and an optional action. A
+      subscription that is created without a rule gets `$Default`, which takes every message. Delete it, or your own
+      filters exclude nothing.
     th: >-
       rule บอก subscription ว่าจะรับ message ไหน ประกอบด้วยชื่อ, filter หนึ่งตัว และ action ซึ่งจะมีหรือไม่ก็ได้
-      subscription ใหม่จะมี rule `$Default` ที่รับทุก message ต้องลบออก ไม่เช่นนั้น filter ของเราจะกรองอะไรไม่ได้เลย
+      subscription ที่สร้างโดยไม่ระบุ rule จะได้ `$Default` ซึ่งรับทุก message ต้องลบออก
+      ไม่เช่นนั้น filter ของเราจะกรองอะไรไม่ได้เลย
   serviceBus:
     en: All matching rules without an action give one copy together. Each matching rule with an action gives one more.
     th: >-

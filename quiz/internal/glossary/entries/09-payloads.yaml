@@ -69,7 +69,7 @@
   definition:
     en: >-
       A system property that tells the receiver the format of the body, as a MIME type such as `application/json`. It is
-      only a label. The broker does not check, convert or encrypt the body.
+      only a label. It does not make the broker check, convert or encrypt the body.
     th: >-
       system property ที่บอก receiver ว่า body อยู่ในรูปแบบใด โดยระบุเป็น MIME type เช่น `application/json`
       เป็นแค่ป้ายบอกเท่านั้น broker ไม่ตรวจ ไม่แปลง และไม่ encrypt ตัว body ตามค่านี้
@@ -98,10 +98,10 @@
   definition:
     en: >-
       The property that identifies a message. Duplicate detection compares it, so build it from your own data, such as
-      the order number.
+      the number of a payment. Different messages need different values.
     th: >-
       property ที่ใช้ระบุตัว message และเป็นค่าที่ duplicate detection ใช้เทียบ จึงควรสร้างจากข้อมูลของเราเอง เช่น
-      เลขคำสั่งซื้อ
+      เลขที่การชำระเงิน และ message ที่ต่างกันต้องใช้ค่าต่างกัน
   serviceBus:
     en: The sender may set it, with up to 128 characters. Otherwise it is generated.
     th: sender กำหนดเองได้ ยาวไม่เกิน 128 ตัวอักษร ถ้าไม่กำหนดจะถูกสร้างให้
@@ -118,11 +118,12 @@
   definition:
     en: >-
       A system property that links related messages. A reply has the `MessageId` of its request here. You can also use
-      it to follow one request through several services. The broker does not route by it, and does not use it to find
-      duplicates.
+      it to follow one request through several services. The broker does not use it to find duplicates, and
+      routes by it only if a filter tests it.
     th: >-
       system property ที่ใช้โยง message ที่เกี่ยวข้องกัน โดย reply จะใส่ `MessageId` ของ request ไว้ตรงนี้ และใช้ติดตาม
-      request หนึ่งข้ามหลาย service ได้ด้วย broker ไม่ใช้ค่านี้ในการ route และไม่ใช้หา message ซ้ำ
+      request หนึ่งข้ามหลาย service ได้ด้วย broker ไม่ใช้ค่านี้หา message ซ้ำ และจะ route ตามค่านี้ก็ต่อเมื่อมี filter
+      ตรวจค่านี้
 
 - term: Subject
   topics: [payloads]

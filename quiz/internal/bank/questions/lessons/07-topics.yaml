@@ -7,8 +7,8 @@ questions:
     traps: [15]
     rules: [SB-TOP-1, SB-RECV-1]
     prompt: >-
-      A shop sends returned goods to a topic. The Refunds program runs three workers, and the Stock program runs two. You
-      need each program to handle each return once. Which subscriptions should you create?
+      A shop sends a message to a topic for each product that is returned. The Refunds program runs three workers, and the
+      Stock program runs two. You need each program to handle each return once. Which subscriptions should you create?
     scenario:
       servicebus: {latency: 0}
       topics: {returns: {subscriptions: {a: {}}}}
