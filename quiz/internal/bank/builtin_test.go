@@ -91,9 +91,16 @@ func TestLengthDoesNotGiveTheAnswerAway(t *testing.T) {
 		singles++
 		options := q.Parts[0].Options
 		right := utf8.RuneCountInString(options[q.Parts[0].Key()[0]].Text)
-		if !slices.ContainsFunc(options, func(o Option) bool { return utf8.RuneCountInString(o.Text) > right }) {
+		wrong := 0
+		for _, option := range options {
+			if !option.Correct {
+				wrong = max(wrong, utf8.RuneCountInString(option.Text))
+			}
+		}
+		if right >= wrong {
 			longest++
 		}
+		assert.LessOrEqual(t, right, wrong+max(4, wrong*15/100), "%s: the right option is much longer than the others", q.ID)
 	}
 	assert.LessOrEqual(t, float64(longest)/float64(singles), 0.4)
 }

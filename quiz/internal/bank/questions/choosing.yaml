@@ -69,7 +69,7 @@ questions:
       - right: Separating the messages that always fail
         why: Service Bus moves such a message to a dead-letter queue automatically. With a Storage queue, your code must do it.
       - wrong: Skipping work that a crashed worker had finished
-        why: Both services can deliver a message again, so your code must still recognise work that is already done.
+        why: Both services can deliver a message again, so your code must still recognize work that is already done.
       - wrong: Storing 500 MB attachments as blobs
         why: That is above the message size limit of every Service Bus tier, so you still need the blobs.
 
@@ -118,7 +118,7 @@ questions:
     sources: [/azure/service-bus-messaging/service-bus-premium-messaging, /azure/service-bus-messaging/service-bus-quotas]
     prompt: |-
       Three services must each get every message, and one of them needs sessions. Messages are 20 KB, and there are few of
-      them. A public endpoint is acceptable.
+      them. No private network is required.
 
       You need to meet these requirements at the lowest cost.
 
@@ -156,7 +156,7 @@ questions:
       - item: A message of 5 MB
         right: Premium
         why: Basic and Standard allow at most 256 KB.
-      - item: A private endpoint
+      - item: A private endpoint, for access from a private network
         right: Premium
         why: Virtual network integration is a Premium feature.
 

@@ -299,7 +299,7 @@ questions:
     rules: [CLI-SB-4, SB-DC-5]
     sources: [/cli/azure/servicebus/queue, /azure/service-bus-messaging/service-bus-dead-letter-queues]
     prompt: |-
-      A worker abandons each message that it cannot handle.
+      The queue `orders` has default settings. Its worker abandons each message that it cannot handle.
 
       You need to dead-letter a message after its first delivery and two retries have failed.
 

@@ -49,7 +49,7 @@ questions:
     rules: [CH-EG-3, CH-EG-4, CH-EG-6]
     sources: [/azure/event-grid/delivery-and-retry]
     prompt: >-
-      A subscription to an Event Grid custom topic pushes events to a webhook, with default settings. The webhook
+      An Event Grid event subscription pushes events to a webhook, with default settings. The webhook
       returns status 503 for three days. What happens to an event that is published at the start of that time?
     options:
       - wrong: It is retried for up to a day, and then dead-lettered.
@@ -83,7 +83,7 @@ questions:
     rules: [CH-EG-10]
     sources: [/azure/event-grid/event-filtering]
     prompt: |-
-      A storage account has an Event Grid subscription.
+      A storage account has an Event Grid event subscription.
 
       You need to deliver events only for new PDF files in the container `inbox`.
 
@@ -148,7 +148,7 @@ questions:
     traps: [25]
     rules: [CH-EVT-1, CH-EH-1, CH-EH-3]
     prompt: |-
-      Vehicles send 200,000 position readings a second. Two teams analyse all of the readings, each at its own speed.
+      Vehicles send 200,000 position readings a second. Two teams analyze all of the readings, each at its own speed.
 
       You need to receive the readings, and let each team read yesterday's readings again.
 
@@ -220,10 +220,10 @@ questions:
         right: A message
         why: The sender expects a specific action. Use a queue, such as Service Bus.
       - item: "\"An order was shipped.\" The sender expects nothing."
-        right: A discrete event
+        right: A discrete (single) event
         why: It reports one change, and each subscriber decides what to do. Use Event Grid.
       - item: Every click on the website, for analysis over time
-        right: A series of events
+        right: A series (stream) of events
         why: The events are useful together, in time order. Use Event Hubs.
       - item: "\"Print this invoice.\" The sender waits for a reply."
         right: A message
@@ -232,7 +232,7 @@ questions:
   - id: two-reasons-for-event-hubs
     exams: [az-204]
     traps: [25]
-    rules: [CH-EH-1, CH-EH-6, CH-PICK-8, CH-PICK-10]
+    rules: [CH-EVT-1, CH-EH-1, CH-EH-7, CH-CMP-10, CH-PICK-10]
     sources: [/azure/service-bus-messaging/compare-messaging-services, /azure/event-hubs/event-hubs-features]
     prompt: |-
       You design a system that collects data from many applications.
@@ -243,7 +243,7 @@ questions:
     options:
       - wrong: Each item is locked while one worker handles it.
         why: That is peek-lock in Service Bus. Event Hubs does not lock an event.
-      - right: A consumer can read last week's items again.
+      - right: A consumer can read yesterday's items again.
         why: Event Hubs keeps events for the retention period, even after they are read.
       - wrong: An item that keeps failing is dead-lettered.
         why: Service Bus does that. Event Hubs has no dead-letter queue.
@@ -256,7 +256,7 @@ questions:
     traps: [15, 25]
     rules: [CH-EVT-1, CH-EG-1, CH-EG-9, CH-EH-1, CH-PAT-2]
     prompt: |-
-      Your app announces each new version of a model. Several teams have webhooks, and they run no code that receives messages.
+      Your app announces each new version of a model. Several teams each have a webhook. No team runs a worker.
 
       You need to have Azure call every team's webhook for each announcement.
 
@@ -344,7 +344,7 @@ questions:
       - right: Set the event time to live to 120 minutes.
         why: Event Grid stops when the time to live or the maximum number of attempts is reached.
       - wrong: Set the maximum delivery attempts to 2.
-        why: That is a number of attempts, not of hours. The second attempt comes after about ten seconds.
+        why: That is a number of attempts, not of hours. The second attempt can come after only ten seconds.
       - wrong: Set the time between retries to two hours.
         why: You cannot change the retry schedule.
       - right: Set a blob container as the dead-letter location.

@@ -27,7 +27,7 @@ questions:
       - wrong: A queue with the longest lock duration
         why: A lock covers one message. Other handlers skip it and take the next.
         set: {queues.ledger.lockDuration: 5m}
-      - right: A queue with sessions, one for each account
+      - right: A queue with a session for each account
         why: Only one receiver at a time holds an account's session, and it receives the messages in order.
         set: {queues.ledger.requiresSession: true}
       - wrong: The same queue in a Premium namespace
@@ -47,7 +47,7 @@ questions:
     options:
       - right: The conversation's ID
         why: Each conversation is then one session. Different receivers can hold different sessions.
-      - wrong: A new GUID for every message
+      - wrong: A new random ID for every message
         why: Each message would be a separate session, and there is no order between sessions.
       - wrong: One fixed value for all messages
         why: The order is kept, but only one receiver can hold that session, so nothing runs in parallel.

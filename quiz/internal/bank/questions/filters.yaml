@@ -152,8 +152,8 @@ questions:
     traps: [17]
     rules: [F-CORR-2, F-CORR-3]
     prompt: >-
-      A subscription's only rule is a correlation filter with `Subject` set to `invoice` and the application property
-      `region` set to `EU`. What happens to each message?
+      A subscription's only rule is a correlation filter with the system property `Subject` set to `invoice` and the
+      application property `region` set to `EU`. What happens to each message?
     scenario:
       servicebus: {latency: 0}
       topics: {docs: {subscriptions: {eu: {rules: {only: {correlation: {subject: invoice, properties: {region: EU}}}}}}}}
@@ -254,6 +254,7 @@ questions:
         if: {deadLettered: "> 0"}
 
   - id: csharp-replace-default-rule
+    lesson: payloads
     exams: [az-204]
     traps: [16, 25]
     rules: [SB-TOP-3, SB-SDK-7, SB-SDK-8]

@@ -96,7 +96,7 @@ questions:
         why: That setting connects the Functions host to its storage account.
 
   - id: function-setting-goes-where
-    rules: [FN-CFG-1, FN-CONN-1, FN-SB-5, FN-SB-9]
+    rules: [FN-CFG-1, FN-CONN-1, FN-SBSET-1, FN-SB-5, FN-SB-9]
     sources: [/azure/azure-functions/functions-bindings-service-bus, /azure/azure-functions/functions-bindings-service-bus-trigger]
     prompt: |-
       You deploy a function that has a Service Bus queue trigger.
@@ -110,11 +110,11 @@ questions:
         why: The trigger has only the name of the setting, so the secret is not in the code.
       - item: How many messages one instance handles at the same time
         right: In `host.json`
-        why: This is `maxConcurrentCalls`, under `extensions.serviceBus`.
+        why: This is `maxConcurrentCalls`, under `extensions.serviceBus`. With sessions, it is `maxConcurrentSessions`.
       - item: How many deliveries a message gets before it is dead-lettered
         right: On the queue
         why: Service Bus counts the deliveries and dead-letters the message. The Functions host has no such limit for this trigger.
-      - item: That the function receives from sessions
+      - item: Whether the function uses a session receiver
         right: On the trigger
         why: This is `IsSessionsEnabled` in C#, and `is_sessions_enabled` in Python. The queue must require sessions too.
 
@@ -211,8 +211,8 @@ questions:
     rules: [FN-SBSET-1, FN-SB-2, FN-SB-9]
     sources: [/azure/azure-functions/functions-bindings-service-bus]
     prompt: |-
-      A function on one instance has a Service Bus trigger on a queue without sessions. It calls a model that allows four
-      requests at the same time.
+      A function has a Service Bus trigger on a queue without sessions. It runs on one instance with one core, and calls an
+      API that allows four requests at the same time.
 
       You need to handle four messages at the same time, and no more.
 
@@ -268,7 +268,8 @@ questions:
   - id: function-catches-every-error
     rules: [FN-SB-3, FN-SB-4]
     prompt: |-
-      This function has a Service Bus trigger and default settings. When `index` fails, the message is never delivered again.
+      This function has a Service Bus trigger and default settings. When `index` raises `TimeoutError`, the message is never
+      delivered again.
 
       You need to have a failed message delivered again.
 

@@ -73,13 +73,13 @@ questions:
 
       What should you do?
     options:
-      - wrong: Add workers to handle a little over 200 a second.
+      - wrong: Add workers until they can handle just over 200 a second.
         why: That works, but you pay all day for the peak load. The queue can store the extra messages at noon.
       - wrong: Keep the workers, and increase the queue's maximum size.
         why: The backlog grows by 10 messages a second on average, so a queue of any size becomes full.
       - wrong: Keep the workers, and add a second queue.
         why: A second queue stores more messages. It does not make the workers faster.
-      - right: Add workers to handle a little over 50 a second.
+      - right: Add workers until they can handle just over 50 a second.
         why: The workers must be faster than the average load. The queue stores the extra messages during a peak.
 
   - id: consumer-down-for-deploy

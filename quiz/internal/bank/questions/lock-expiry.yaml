@@ -204,7 +204,7 @@ questions:
     rules: [CLI-SB-3, CLI-SB-4, SB-CFG-1, SB-LOCK-8]
     sources: [/cli/azure/servicebus/queue, /azure/service-bus-messaging/message-transfers-locks-settlement]
     prompt: |-
-      A worker takes four minutes for each message in the queue `jobs`. It does not renew locks.
+      A worker takes four minutes for each message in the queue `jobs`, which has default settings. It does not renew locks.
 
       You need to let the worker complete each message on its first delivery.
 

@@ -109,7 +109,7 @@ questions:
       What should the API put in each request?
     options:
       - wrong: The ID of a Storage queue message that holds the contract
-        why: A Storage queue message is at most 64 KB. That is less than the 256 KB of the request itself.
+        why: A Storage queue message is at most 64 KB. That is even less than the 256 KB that the Standard tier allows.
       - wrong: The contract, divided among the message's properties
         why: Properties count toward the size of the message, and together they are at most 64 KB.
       - wrong: The contract itself, compressed with gzip

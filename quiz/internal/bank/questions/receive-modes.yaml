@@ -239,8 +239,8 @@ questions:
         why: A long wait only changes how long the call waits. What it returns is still locked or deleted.
       - right: Peek at the messages, a page at a time.
         why: Peeking does not lock a message, and is not a delivery. It is different from peek-lock mode.
-      - wrong: Receive in peek-lock, then mark each for later.
-        why: That is deferring. The workers would not receive a deferred message again, unless they asked for it by sequence number.
+      - wrong: Receive in peek-lock, then defer.
+        why: The workers would not receive a deferred message again, unless they asked for it by sequence number.
 
   - id: at-most-once-prices
     rules: [SB-RECV-2, SB-RECV-3]

@@ -28,8 +28,8 @@ questions:
     rules: [SQ-LOG-1]
     prompt: >-
       Yesterday a client added five messages to a Storage queue. Three more requests were rejected, because the client's
-      access had expired. The account has always had default settings. Today you enable resource logs. Which of
-      yesterday's requests do the logs show?
+      access had expired. The account has always had default settings. Today you enable resource logs (server-side logs).
+      Which of yesterday's requests do the logs show?
     scenario:
       queues: {payroll: {service: storage}}
       producers: {office: {to: payroll, every: 1m, count: 8, access: [{sas: [add], expiresAt: 4m30s}]}}
@@ -50,7 +50,9 @@ questions:
 
   - id: what-the-log-holds
     rules: [SQ-LOG-1, SQ-LOG-2, SQ-GET-2]
-    prompt: Resource logs are enabled for a storage account's queues, in every category. Which two things do they record?
+    prompt: >-
+      Resource logs (server-side logs) are enabled for a storage account's queues, in every category. Which two things do
+      they record?
     options:
       - right: A poll that found the queue empty
         why: It is a successful request like any other.

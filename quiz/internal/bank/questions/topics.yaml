@@ -16,7 +16,7 @@ questions:
     options:
       - wrong: One topic, with a subscription that the services share
         why: Receivers of one subscription compete, so each document would reach only one service.
-      - right: One topic, with a separate subscription for each of the services
+      - right: One topic, with a subscription for each service
         why: Each subscription gets its own copy. You can add a subscription without changing the sender.
       - wrong: One queue, with a peek-lock receiver in each service
         why: Each message in a queue goes to one receiver, so each document would reach only one service.
@@ -44,9 +44,9 @@ questions:
       - wrong: Run a second instance of each service.
         why: Four receivers would compete for the same single copy.
         set: {consumers.moderation.instances: 2, consumers.analytics.instances: 2}
-      - wrong: Add a second rule that accepts every message.
-        why: The subscription already accepts every message. A second rule like this adds no copy.
-        set: {topics.posts.subscriptions.all.rules: {first: {sql: 1=1}, second: {sql: 1=1}}}
+      - wrong: Make both services use receive-and-delete mode.
+        why: The receive mode decides when a message is deleted. The subscription still has one copy of each.
+        set: {consumers.moderation.mode: receive-and-delete, consumers.analytics.mode: receive-and-delete}
       - right: Give the analytics service its own subscription.
         why: Copies are made for each subscription, not for each receiver.
         set: {topics.posts.subscriptions.analytics: {}, consumers.analytics.from: posts/analytics}
@@ -191,7 +191,7 @@ questions:
     rules: [SB-TOP-3, F-CORR-2]
     sources: [/azure/service-bus-messaging/topic-filters]
     prompt: |-
-      Each scan's `Subject` is `scan`. Its application property `route` is `domestic` or `international`.
+      Each scan's system property `Subject` is `scan`. Its application property `route` is `domestic` or `international`.
 
       You need to meet the requirement for Customs.
 
