@@ -33,7 +33,7 @@ func TestJSONHasThePromisedFields(t *testing.T) {
 		"options": [
 			{"text": "Peek-lock", "correct": true, "why": "The broker keeps the message until it is completed."},
 			{"text": "Receive-and-delete", "correct": false,
-				"why": "The message is removed on delivery, so it dies with the worker."}],
+				"why": "The message is removed on delivery, so a crash loses it."}],
 		"sources": ["https://learn.microsoft.com/azure/service-bus-messaging/message-transfers-locks-settlement"],
 		"proven": false}]`, export(t, "json", []*Question{example(t, "crash-mid-order")}))
 }
