@@ -33,6 +33,8 @@ func openLesson(t *testing.T, id string) *lesson.Lesson {
 	return l
 }
 
+func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
+
 func enters(n int) []string { return make([]string, n) }
 
 func firstStep(l *lesson.Lesson, is func(lesson.Step) bool) int { return slices.IndexFunc(l.Steps, is) }
@@ -47,7 +49,8 @@ func TestTheWholeCourseGoesFromTheMenuToTheCheck(t *testing.T) {
 	for _, place := range course.Lessons() {
 		l := openLesson(t, place.ID)
 		for _, step := range l.Steps {
-			term.see(place.String(), step.Command)
+			term.see(place.String())
+			require.Contains(t, oneLine(term.text()), step.Command)
 			require.NotContains(t, term.text(), "↓ more", "the latest reply and its text fit the screen:\n%s", term.text())
 			if step.Options != nil {
 				term.press(string(rune('a' + lesson.Key(step.Options))))
@@ -89,12 +92,12 @@ func TestALearnersOwnCommandsDoNotChangeWhatALessonShows(t *testing.T) {
 		}
 		lines = append(lines, strings.ToUpper(step.Command))
 	}
-	out := strings.Join(strings.Fields(runPlain(t, newLearner(t), learn("locks"), lines...)), " ")
+	out := oneLine(runPlain(t, newLearner(t), learn("locks"), lines...))
 	assert.Contains(t, out, "Your own commands were undone first.")
 	for _, step := range l.Steps {
 		for _, expected := range step.Expected {
 			var found bool
-			_, out, found = strings.Cut(out, strings.Join(strings.Fields(expected), " "))
+			_, out, found = strings.Cut(out, oneLine(expected))
 			require.True(t, found, "> %s\n%s", step.Command, expected)
 		}
 	}
@@ -148,11 +151,13 @@ func TestTheSandboxsScreenCompletesRecallsAndUndoes(t *testing.T) {
 	term.see("MessageLockLost", "clock 0:11")
 	term.press("undo", "Enter", "undo", "Enter")
 	term.see("locked #1", "clock 0:00")
+	term.press("lookup dlq", "Enter")
+	term.see("dead-letter queue", "Lesson")
 	for _, size := range [][2]int{{1, 1}, {20, 5}, {200, 60}} {
 		term.resize(size[0], size[1])
 		term.press("Tab", "Enter")
 	}
-	term.press("Esc", "quit", "Enter")
+	term.press("quit", "Enter")
 	term.end()
 }
 
@@ -174,5 +179,5 @@ func TestExportedLessonsStandAlone(t *testing.T) {
 			assert.NotContains(t, content, "[x]", "the guess's key is hidden")
 		}
 	}
-	assert.Regexp(t, `> complete 1.*\n +MessageLockLost`, readFile(t, filepath.Join(folder, "05-locks.md")))
+	assert.Regexp(t, `> complete 2.*\n +MessageLockLost`, readFile(t, filepath.Join(folder, "05-locks.md")))
 }

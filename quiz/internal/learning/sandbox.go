@@ -27,7 +27,11 @@ func (l *Learner) SetLanguage(language sandbox.Language) {
 }
 
 // NewSandbox returns empty services, which show code in the learner's language.
-func (l *Learner) NewSandbox() *sandbox.Sandbox { return sandbox.New(l.Language()) }
+func (l *Learner) NewSandbox() *sandbox.Sandbox {
+	box := sandbox.New(l.Language())
+	box.Lookup = func(term string) []text.Para { return l.Lookup(term, LookupWidth) }
+	return box
+}
 
 // Run runs a command in a sandbox, and remembers the language if the command changes it.
 func (l *Learner) Run(box *sandbox.Sandbox, command string) sandbox.Reply {
