@@ -16,6 +16,7 @@ import (
 	"example.com/queuelab/quiz/internal/glossary"
 	"example.com/queuelab/quiz/internal/lesson"
 	"example.com/queuelab/scenarios/course"
+	"example.com/queuelab/sim/kit/doctest"
 )
 
 func newLearner(t *testing.T) Options {
@@ -103,6 +104,12 @@ func TestALearnersOwnCommandsDoNotChangeWhatALessonShows(t *testing.T) {
 	}
 }
 
+func TestOnlyALearnersOwnCommandShowsItsCodeInALesson(t *testing.T) {
+	lines := enters(firstStep(openLesson(t, "locks"), isCommand) + 1)
+	assert.NotContains(t, runPlain(t, newLearner(t), learn("locks"), lines...), "CreateQueueAsync")
+	assert.Contains(t, runPlain(t, newLearner(t), learn("locks"), append(lines, "create queue mine")...), `CreateQueueAsync("mine")`)
+}
+
 func TestAGuessIsJudgedAfterItsResult(t *testing.T) {
 	l := openLesson(t, "why-a-queue")
 	at := firstStep(l, func(step lesson.Step) bool { return step.Options != nil })
@@ -180,4 +187,23 @@ func TestExportedLessonsStandAlone(t *testing.T) {
 		}
 	}
 	assert.Regexp(t, `> complete 2.*\n +MessageLockLost`, readFile(t, filepath.Join(folder, "05-locks.md")))
+}
+
+func TestTheManualGivesTheOrderOfStudy(t *testing.T) {
+	q, err := New(newLearner(t))
+	require.NoError(t, err)
+	var table strings.Builder
+	for _, place := range course.Lessons() {
+		var names, labs []string
+		for _, name := range lesson.Scenarios(place) {
+			names = append(names, "`"+name+"`")
+		}
+		for _, lab := range q.learner.AllLabs() {
+			if lab.Lesson == place.ID {
+				labs = append(labs, fmt.Sprint(lab.Number))
+			}
+		}
+		fmt.Fprintf(&table, "| %d | %s | %s | %s | ", place.Number, place.Title, strings.Join(names, ", "), strings.Join(labs, ", "))
+	}
+	assert.Contains(t, oneLine(doctest.Read(t, "course.md")), oneLine(table.String()))
 }

@@ -53,7 +53,7 @@ func TestEveryQuestionOpensWithItsPromptAndAsManyOptionsAsFit(t *testing.T) {
 					return
 				}
 				// Nothing but the question itself may keep an option off the screen.
-				t.Log("NOFIT\n"+first)
+				t.Log("NOFIT\n" + first)
 				require.Contains(t, first, "↓ more")
 				require.Contains(t, strings.Join(strings.Split(first, "\n")[:5], "\n"), opening(q))
 				term.press(last)

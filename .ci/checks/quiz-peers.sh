@@ -29,4 +29,5 @@ for bank in quiz/internal/bank/questions quiz/internal/bank/testdata/*.yaml quiz
 done
 
 "$scratch/quiz" schema >"$scratch/schema.json"
-node "$scratch/schema.mjs" "$scratch/schema.json" quiz/internal/bank/questions/*.yaml quiz/internal/bank/testdata/awkward.yaml quiz/testdata/formats.yaml
+node "$scratch/schema.mjs" "$scratch/schema.json" quiz/internal/bank/questions/{,lessons/}*.yaml \
+  quiz/internal/bank/testdata/awkward.yaml quiz/testdata/formats.yaml

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Takes an exam in a real terminal: it survives a kill, and each way of leaving gives the terminal back as it was.
+# Uses the quiz in a real terminal: an exam and a lesson survive a kill, and each way of leaving gives the terminal back as it was.
 cd "$(dirname "$0")/../.."
 source .ci/lib.sh
 need_apt tmux
@@ -81,7 +81,7 @@ see "2 of 2 answered"
 term send-keys f
 see "1 of 2 points"
 term send-keys Enter
-see "Miss 1 of 1"
+see "Wrong 1 of 1"
 term send-keys Enter
 ended 0
 
@@ -93,4 +93,29 @@ see "question 2 of 2"
 term send-keys C-c
 ended 0
 
-echo "An exam survived a kill, and the terminal was restored each time."
+start "./quiz"
+see "Lesson 1: Why a queue"
+term send-keys Enter
+see "The situation"
+term send-keys Enter Enter Enter
+see "Next command: create queue orders"
+term send-keys Enter
+see "The queue orders is created."
+kill -KILL "$(cat "$work/pid")"
+term new-window -c "$work" "env -u NO_COLOR bash --norc"
+
+start "./quiz learn"
+see "resumed where you stopped"
+see "orders   waiting none"
+term send-keys Escape
+ended 0
+
+start "./quiz sandbox --language python"
+see "Python · clock 0:00"
+term send-keys "cre" Tab "queue q lockDuration=10s" Enter "send q สวัสดี" Enter "receive q" Enter "wait 11s" Enter "complete 1" Enter
+see "MessageLockLost"
+see "complete_message"
+term send-keys C-d
+ended 0
+
+echo "An exam and a lesson survived a kill, and the terminal was restored each time."

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -16,7 +17,7 @@ import (
 )
 
 func manual(t *testing.T) string {
-	return doctest.Read(t, "banks.md", "labs.md", "quiz.md", "lookup.md")
+	return doctest.Read(t, "banks.md", "course.md", "labs.md", "quiz.md", "lookup.md")
 }
 
 // blocks returns the code blocks in one language of the quiz's pages of the manual.
@@ -39,10 +40,16 @@ var promised = map[string]string{
 	"quiz practice": "Practice. ...Question 1 of 10 (dead-letter)...Summary: 0 of 10 questions answered...",
 	"quiz predict":  "Predict. ...Question 1 of 10 (...Choose one...Summary: 0 of 10 questions answered...",
 	"quiz review":   "Review. ...Question 1 of 1 (dead-letter)...Due now:    1 question (quiz review)...",
-	"quiz stats": "Mastery 0%: 1 of 199 questions seen...Study next: dead-letter (quiz practice --topic dead-letter)" +
-		"...Seen  Due  Mastery\nreceive-modes ...\nevents ...",
+	"quiz stats": "Accuracy:   0%, 0 right of 1 answered\nCoverage:   1%, 1 of ...Study next: Review: 1 question (quiz review)" +
+		"...Seen  Accuracy  Due\nload-leveling ...\nevents ...",
 	"quiz exam --exam ai-200": "Mock exam: 50 questions, 100:00 on the clock...Question 1 of 50" +
 		"...Run quiz exam --exam ai-200 to resume it.\n",
+
+	"quiz learn":                  "Lesson 1: Why a queue...The situation...Summary: lesson 1 is stopped at step 1 of...",
+	"quiz learn 5":                "Lesson 5: Locks, redelivery and dead letters...",
+	"quiz learn --list":           "...You have finished 0 of 18... 1  new ...(why-a-queue)...18  new ...(events)\n",
+	"quiz learn --export lessons": "Wrote 18 lessons. Start at lessons...index.md\n",
+	"quiz plan --days 7":          "Your exam is in 7 days...Day 1, ...quiz review...quiz learn 1...Day 7, ...quiz exam...the exam...",
 
 	"quiz lab":   "...You have solved 0 of 12... 1  easy    new ...(missing-orders)...12  hard    new ...(carrier-down)...",
 	"quiz lab 1": "Lab: Orders vanish when the worker restarts (easy)...1) consumers.worker.mode: receive-and-delete...",
@@ -70,8 +77,11 @@ func TestTheManualsCommandsDoWhatItSays(t *testing.T) {
 
 // What follows a prompt in a transcript is typed, and a line of three dots stands for any lines.
 func TestTheManualsTranscriptsAreReal(t *testing.T) {
-	answer := regexp.MustCompile(`(?m)(?:^Your answer|Enter to finish): (.*\n)`)
-	for _, step := range doctest.Steps(t, manual(t)) {
+	answer := regexp.MustCompile(`(?m)(?:^Your answer:|Enter to finish:|^>) (.*\n)`)
+	for _, step := range doctest.Steps(t, manual(t)+doctest.Read(t, "../README.md")) {
+		if doctest.Words(step.Command)[0] != "quiz" {
+			continue // cmd/simulate runs the others.
+		}
 		var typed strings.Builder
 		for _, match := range answer.FindAllStringSubmatch(step.Output, -1) {
 			typed.WriteString(match[1])
@@ -80,14 +90,15 @@ func TestTheManualsTranscriptsAreReal(t *testing.T) {
 	}
 }
 
-func TestTheReadmesQuestionIsReal(t *testing.T) {
-	shown := regexp.MustCompile("(?s)\\$ (quiz .*?)\n(.*?)```").FindStringSubmatch(doctest.Read(t, "../README.md"))
-	require.NotNil(t, shown)
-	assert.Contains(t, runIn(t, t.TempDir(), shown[1], ""), shown[2])
+func TestTheReadmeCountsTheQuestions(t *testing.T) {
+	counts := regexp.MustCompile(`(\d+) questions on (\d+) topics, (\d+) proven`).FindStringSubmatch(manual(t))
+	require.NotNil(t, counts)
+	assert.Contains(t, doctest.Read(t, "../README.md"),
+		fmt.Sprintf("%s original questions on %s topics, and a test proves the key of %s ", counts[1], counts[2], counts[3]))
 }
 
 func TestTheManualsLineOfProgressCounts(t *testing.T) {
 	folder := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(folder, "progress.jsonl"), []byte(blocks(t, "json")[0]), 0o600))
-	assert.Regexp(t, `^Mastery \d+%: 1 of \d+ questions seen`, runIn(t, folder, "quiz stats", ""))
+	assert.Regexp(t, `^Accuracy: +100%, 1 right of 1 answered\n`, runIn(t, folder, "quiz stats", ""))
 }

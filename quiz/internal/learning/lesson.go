@@ -100,12 +100,19 @@ func (l *Lesson) next(typed bool) {
 		if l.changed { // The text is true only of the lesson's own commands.
 			l.rebuildSandbox()
 		}
-		turn.Reply = l.Sandbox.Run(step.Command)
+		turn.Reply = l.runCommandOf(step)
 		l.Turns = append(l.Turns, turn)
 	}
 	l.at++
 	l.beginStep()
 	l.save()
+}
+
+// runCommandOf leaves the SDK call out of the reply, since a lesson gives its code on screens of their own.
+func (l *Lesson) runCommandOf(step *lesson.Step) sandbox.Reply {
+	reply := l.Sandbox.Run(step.Command)
+	reply.Code = nil
+	return reply
 }
 
 // MakeGuess records a guess, and goes on.
@@ -157,7 +164,7 @@ func (l *Lesson) replayTo(end int) {
 	l.beginStep()
 	for l.at < end {
 		if step := l.Step(); step != nil && step.Command != "" {
-			l.Turns = append(l.Turns, Turn{Command: step.Command, Reply: l.Sandbox.Run(step.Command)})
+			l.Turns = append(l.Turns, Turn{Command: step.Command, Reply: l.runCommandOf(step)})
 		}
 		l.at++
 		l.beginStep()

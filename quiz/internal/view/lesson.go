@@ -41,7 +41,7 @@ func Turn(l *learning.Lesson, turn learning.Turn) (paras []text.Para) {
 	if turn.Undoes {
 		paras = append(paras, text.Literal(text.Faint, "Your own commands were undone first."))
 	}
-	paras = append(paras, turn.Reply.Said...)
+	paras = slices.Concat(paras, turn.Reply.Said, turn.Reply.Code)
 	if turn.Own {
 		paras = append(paras, text.Literal(text.Faint, "Try what you like. It is undone when the lesson goes on."))
 	}
