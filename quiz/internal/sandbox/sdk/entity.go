@@ -45,6 +45,12 @@ func (s Setting) cSharp() string {
 	return name + " = " + value
 }
 
+func (s Setting) detectsDuplicates() bool {
+	return s.Key == "requiresDuplicateDetection" && literalOf(s.Value).cSharp == "true"
+}
+
+func (s Setting) isWindow() bool { return s.Key == "duplicateDetectionHistoryTimeWindow" }
+
 func (s Setting) flag() string {
 	return flag(cmp.Or(otherFlags[s.Key], separate(s.Key, "-")), literalOf(s.Value).cli)
 }
@@ -97,6 +103,11 @@ func Create(e model.Entity, settings []Setting, rule *Rule) Code {
 		} else {
 			pythonArgs = append(pythonArgs, separate(s.Key, "_")+"="+literalOf(s.Value).python)
 		}
+	}
+	// .NET's options have a default window of their own (SB-CFG-7).
+	if slices.ContainsFunc(settings, Setting.detectsDuplicates) && !slices.ContainsFunc(settings, Setting.isWindow) {
+		window := new(model.Namespace).DefaultQueue(e.Name).DuplicateDetectionHistoryTimeWindow
+		members = append(members, "DuplicateDetectionHistoryTimeWindow = "+duration(window).cSharp)
 	}
 	if len(settings) > 0 || rule != nil {
 		cSharpArgs = []string{initialise("new Create"+p.kind+"Options("+strings.Join(p.args, ", ")+")", members...)}

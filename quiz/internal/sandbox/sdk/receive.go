@@ -63,10 +63,11 @@ func Receive(count int, wait time.Duration) Code {
 	if wait > 0 {
 		cSharpArgs, pythonArgs = append(cSharpArgs, duration(wait).cSharp), append(pythonArgs, "max_wait_time="+seconds(wait))
 	}
-	if pythonArgs == nil { // With no max_wait_time, it returns only when it has a message.
-		return both(cs(function), "message = receiver.receive_messages()[0]")
+	python := py("messages = receiver.receive_messages", pythonArgs...)
+	if count <= 1 { // The list is empty when the wait ends with no message (SB-RECV-5, SB-RECV-6).
+		python += "\nmessage = messages[0] if messages else None"
 	}
-	return both(cs(function, cSharpArgs...), py("messages = receiver.receive_messages", pythonArgs...))
+	return both(cs(function, cSharpArgs...), python)
 }
 
 // ReceiveDeferred receives a deferred message.

@@ -29,6 +29,7 @@ func CreateNamespace(n model.Namespace) Code {
 	commands := az("servicebus namespace create", flags...)
 	switch n.Geo.Mode {
 	case model.DisasterRecovery:
+		commands = append(commands, "# "+secondNamespace+" is a new Premium namespace in another region.")
 		commands = append(commands,
 			az("servicebus georecovery-alias set", resourceGroup, inNamespace, alias, "--partner-namespace "+secondNamespace)...)
 	case model.Synchronous, model.Asynchronous:

@@ -88,7 +88,11 @@ func initialise(constructor string, members ...string) string {
 	case !fits(constructor+" {", width):
 		return constructor + "\n{\n" + indent(fill(members, width-6)) + " }"
 	}
-	return constructor + " {\n" + indent(fill(members, width-6)) + " }"
+	end := " }"
+	if last := members[len(members)-1]; !strings.Contains(last, "\n") && !fits(last, width-6) { // No room is left on its line.
+		end = "\n}"
+	}
+	return constructor + " {\n" + indent(fill(members, width-6)) + end
 }
 
 // az writes a command for a POSIX shell. Each flag holds its value.

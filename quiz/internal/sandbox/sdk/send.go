@@ -165,7 +165,8 @@ func Begin(crossEntity bool) Code {
 	code := both(cs("var scope = new TransactionScope", "TransactionScopeAsyncFlowOption.Enabled"), noTransactions)
 	if crossEntity {
 		options := initialise("new ServiceBusClientOptions", "EnableCrossEntityTransactions = true")
-		return Code{CSharp: []string{cs("var client = new ServiceBusClient", "connectionString", options)}}.Then(code)
+		const note = "// Make the receiver and the senders from this client. Receive first." // SB-TX-6
+		return Code{CSharp: []string{cs("var client = new ServiceBusClient", "connectionString", options), note}}.Then(code)
 	}
 	return code
 }

@@ -53,13 +53,17 @@ func Get(count int, visibilityTimeout *time.Duration) Code {
 	var a storageArgs
 	cSharp, python := "QueueMessage message = await queue.ReceiveMessageAsync", "message = queue.receive_message"
 	if n := strconv.Itoa(count); count != 1 {
-		cSharp, python = "QueueMessage[] messages = await queue.ReceiveMessagesAsync", "messages = queue.receive_messages"
+		cSharp, python = "QueueMessage[] messages = await queue.ReceiveMessagesAsync", "messages = list(queue.receive_messages"
 		a.add(n, "messages_per_page="+n+", max_messages="+n)
 	}
 	if visibilityTimeout != nil {
 		a.addTime("visibilityTimeout", *visibilityTimeout)
 	}
-	return both(cs(cSharp, a.cSharp...), py(python, a.python...))
+	python = py(python, a.python...)
+	if count != 1 { // receive_messages asks for nothing until its result is read.
+		python += ")"
+	}
+	return both(cs(cSharp, a.cSharp...), python)
 }
 
 // PeekStorage peeks at a Storage queue.
