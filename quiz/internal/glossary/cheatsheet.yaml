@@ -189,7 +189,7 @@
       th: lock ที่หมดอายุก็ทำให้ delivery count เพิ่ม แม้จะรออยู่ใน prefetch buffer
       rules: [SB-DC-2]
     - en: A dead-letter queue never empties itself. A topic has none; its subscriptions do.
-      th: dead-letter queue ไม่ล้างตัวเอง และเป็นของแต่ละ subscription ไม่ใช่ของ topic
+      th: dead-letter queue ไม่ล้างตัวเอง ส่วน topic ไม่มี dead-letter queue แต่ทุก subscription มี
       rules: [SB-DLQ-1, SB-DLQ-4]
     - en: An expired message is dropped, unless dead-lettering on expiry is on.
       th: message ที่หมดอายุจะถูกทิ้ง เว้นแต่เปิดให้ dead-letter เมื่อหมดอายุ

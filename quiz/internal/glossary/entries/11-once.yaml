@@ -16,10 +16,10 @@
   serviceBus:
     en: >-
       Standard and Premium. Off by default: turn it on when you create the entity. The window is 10 minutes by default,
-      and can be 20 seconds to 7 days.
+      and can be 20 seconds to 7 days. In .NET, `CreateQueueOptions` has its own default, of 1 minute.
     th: >-
       มีใน Standard และ Premium ปิดอยู่โดย default ต้องเปิดตอนสร้าง entity ส่วน window มี default 10 นาที ตั้งได้ตั้งแต่
-      20 วินาทีถึง 7 วัน
+      20 วินาทีถึง 7 วัน แต่ใน .NET นั้น `CreateQueueOptions` มี default ของตัวเองคือ 1 นาที
   storageQueue:
     en: Not available. A repeated send stores a second message.
     th: ไม่รองรับ ถ้าส่งซ้ำก็จะได้ message เพิ่มอีกรายการ
@@ -53,8 +53,8 @@
       Bus, not your database.
     th: >-
       กลุ่มของ operation ที่ต้องสำเร็จทั้งหมด หรือล้มเหลวทั้งหมด เช่น "complete message นี้ แล้วส่ง message ถัดไป" การ
-      commit ทำให้ทั้งหมดมีผล ส่วน rollback คือยกเลิกทั้งหมด การ receive ไม่นับอยู่ใน transaction และครอบคลุมเฉพาะ
-      Service Bus ไม่รวม database ของเรา
+      commit ทำให้ทั้งหมดมีผล ส่วน rollback คือยกเลิกทั้งหมด การ receive ไม่นับอยู่ใน transaction และ transaction
+      ครอบคลุมเฉพาะ Service Bus ไม่รวม database ของเรา
   serviceBus:
     en: >-
       Standard and Premium. Up to 100 messages, and 2 minutes from the first operation. By default it covers one entity.

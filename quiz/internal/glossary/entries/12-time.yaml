@@ -19,7 +19,7 @@
       `TTLExpiredException` instead.
     th: >-
       default คือไม่จำกัด แต่บน Basic ได้ไม่เกิน 14 วัน ค่า `DefaultMessageTimeToLive` ของ entity เป็นเพดานของทุก
-      message ด้วย message ที่หมดอายุจะถูกทิ้ง แต่ถ้าเปิด `DeadLetteringOnMessageExpiration` จะถูก dead-letter
+      message ด้วย ส่วน message ที่หมดอายุจะถูกทิ้ง แต่ถ้าเปิด `DeadLetteringOnMessageExpiration` จะถูก dead-letter
       ด้วยเหตุผล `TTLExpiredException` แทน
   storageQueue:
     en: >-

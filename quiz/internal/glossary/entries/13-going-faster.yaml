@@ -137,7 +137,7 @@
       The SDK repeats a call that failed for a temporary reason. It waits longer before each new try, which is called
       back-off. A repeated send can store a second copy. The policy never runs your handler again.
     th: >-
-      SDK จะเรียกซ้ำเมื่อล้มเหลว ด้วยสาเหตุชั่วคราว และรอนานขึ้นก่อนลองแต่ละครั้ง เรียกว่า back-off การส่งซ้ำอาจทำให้ได้
+      ถ้าล้มเหลวด้วยสาเหตุชั่วคราว SDK จะเรียกซ้ำ และรอนานขึ้นก่อนลองแต่ละครั้ง เรียกว่า back-off การส่งซ้ำอาจทำให้ได้
       message สองชุด retry policy จะไม่รัน handler ของเราซ้ำ
   serviceBus:
     en: In .NET, 3 retries by default. Each try may take 60 seconds.

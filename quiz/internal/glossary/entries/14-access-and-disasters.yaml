@@ -186,7 +186,7 @@
     th: การสลับจาก region หลักไปใช้ region สำรอง มักทำหลังเกิดภัยพิบัติ ใน Geo-Replication เรียกว่า promotion
   serviceBus:
     en: You start it; Azure does not. A planned promotion waits until the copy is complete. A forced one does not wait.
-    th: เราต้องสั่งเอง Azure ไม่ทำให้ promotion แบบ planned จะรอให้คัดลอกครบก่อน ส่วนแบบ forced ไม่รอ
+    th: Azure ไม่สั่งให้ เราต้องสั่งเอง โดย promotion แบบ planned จะรอให้คัดลอกครบก่อน ส่วนแบบ forced ไม่รอ
   storageQueue:
     en: It can lose the newest messages. The copy is usually less than 15 minutes behind.
     th: อาจเสีย message ล่าสุดไป ปกติสำเนาจะตามหลังไม่ถึง 15 นาที

@@ -53,13 +53,13 @@
   code: [update_message, UpdateMessageAsync, UpdateReceipt]
   see: [pop receipt, visibility timeout, session state]
   rules: [SQ-UPD-1, SQ-UPD-2, SQ-UPD-4, SQ-VIS-3, CH-PICK-2, CH-CMP-11, SQ-VIS-1, SB-LOCK-9]
-  source: /azure/service-bus-messaging/service-bus-azure-and-service-bus-queues-compared-contrasted
+  source: /rest/api/storageservices/update-message
   definition:
     en: >-
       A Storage queue operation that sets a new visibility timeout, and can replace the text of the message. A worker
       uses it to get more time, or to save its progress so that another worker can continue after a crash.
     th: >-
-      operation ของ Storage queue ที่ตั้ง visibility timeout ใหม่ และเปลี่ยนข้อความของ message ได้ด้วย worker
+      operation ของ Storage queue ที่ตั้ง visibility timeout ใหม่ และเปลี่ยนข้อความของ message ได้ โดย worker
       ใช้เพื่อขอเวลาเพิ่ม หรือบันทึกความคืบหน้า ให้ worker อื่นทำต่อได้หลังเกิด crash
   serviceBus:
     en: Renew the lock for more time. Save progress in session state.
@@ -102,8 +102,8 @@
       An ordinary Storage queue to which a consumer moves messages that fail too often. The service does not do this.
       Your code does, or the Azure Functions trigger does.
     th: >-
-      Storage queue ธรรมดาที่ consumer ใช้พัก message ที่ล้มเหลวบ่อยเกินไป service ไม่ย้ายให้ โค้ดของเราหรือ trigger ของ
-      Azure Functions ต้องย้ายเอง
+      Storage queue ธรรมดาที่ consumer ใช้พัก message ที่ล้มเหลวบ่อยเกินไป ตัว service จะไม่ย้ายเอง ต้องให้โค้ดของเรา
+      หรือ trigger ของ Azure Functions เป็นฝ่ายย้าย
   serviceBus:
     en: >-
       Not needed: the broker has a dead-letter queue.

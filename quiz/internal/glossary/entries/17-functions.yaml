@@ -36,7 +36,7 @@
       broker dead-letters it, by default after 10 deliveries. For sessions, set `IsSessionsEnabled`.
     th: >-
       `ServiceBusTrigger` ใช้ peek-lock ถ้าสำเร็จจะ complete ถ้าเกิด exception จะ abandon แล้ว broker จะ dead-letter โดย
-      default เมื่อส่งครบ 10 ครั้ง ถ้าใช้ session ให้ตั้ง `IsSessionsEnabled`
+      default เมื่อ delivery ครบ 10 ครั้ง ถ้าใช้ session ให้ตั้ง `IsSessionsEnabled`
   storageQueue:
     en: >-
       `QueueTrigger` polls, and deletes the message on success. By default, it expects Base64, and moves a message to

@@ -10,7 +10,7 @@
       message is different: its sender expects some work to be done.
     th: >-
       การแจ้งว่ามีบางอย่างเกิดขึ้นแล้ว เช่น "มีไฟล์ถูกสร้าง" ผู้ส่งไม่ได้คาดหวังให้ใครทำอะไร ต่างจาก message
-      ที่ผู้ส่งคาดหวังให้มีคนทำงานให้
+      ที่ผู้ส่งคาดหวังว่า ผู้รับจะทำงานบางอย่าง
 
 - term: Event Grid
   topics: [events]

@@ -56,7 +56,7 @@ questions:
     goal: {replies: 1}
     options:
       - wrong: "`SessionId`"
-        why: That is the session of the request itself. The worker sets it on the reply.
+        why: That is the session of the request itself. The worker does not copy it to the reply.
         set: {producers.east.sessionId: east}
       - right: "`ReplyToSessionId`"
         why: The worker copies it to the reply's `SessionId`, so the reply goes to that server's session.

@@ -3,7 +3,7 @@ topic: events
 exams: [az-204, ai-200]
 questions:
   - id: large-orders-to-fraud-check
-    rules: [CH-EG-1]
+    rules: [CH-EG-10]
     sources: [/azure/event-grid/event-filtering]
     prompt: |-
       A shop publishes `Shop.OrderPlaced` events to an Event Grid custom topic. Each has a subject such as `/orders/7`, and
