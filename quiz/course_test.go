@@ -118,7 +118,8 @@ func TestAGuessIsJudgedAfterItsResult(t *testing.T) {
 	lines := append(enters(at), "z", wrong)
 	assert.NotContains(t, runPlain(t, newLearner(t), learn("1"), lines...), "You guessed")
 	out := runPlain(t, newLearner(t), learn("1"), append(lines, enters(5)...)...)
-	assert.Regexp(t, fmt.Sprintf(`(?s)Type one letter.*> %s.*You guessed %s. The answer is %c`, l.Steps[at+1].Command, wrong, 'a'+key), out)
+	assert.Regexp(t, fmt.Sprintf(`(?s)Type one letter.*> %s.*You guessed %s. The answer is %c`, l.Steps[at+1].Command, wrong,
+		'a'+key), out)
 }
 
 func TestALessonEndsWithItsQuestionsItsClosingLinesAndWhatComesNext(t *testing.T) {

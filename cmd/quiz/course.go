@@ -48,7 +48,8 @@ func newPlanCommand(f *flags) *cobra.Command {
 		cmd  *cobra.Command
 		days int
 	)
-	cmd = f.newModeCommand("plan", "Lay out the days until your exam", "  quiz plan --days 7\n  quiz plan           the same exam, on a later day",
+	cmd = f.newModeCommand("plan", "Lay out the days until your exam",
+		"  quiz plan --days 7\n  quiz plan           the same exam, on a later day",
 		func(q *quiz.Quiz, _ context.Context) error {
 			if cmd.Flags().Changed("days") {
 				return q.Plan(&days)

@@ -18,7 +18,8 @@ func newRootCommand() *cobra.Command {
 	var f flags
 	mode := f.newModeCommand
 	root := mode("quiz", "Learn Azure Service Bus and Storage queues, from the first lesson to a mock exam",
-		"  quiz          the menu, which starts with what to do next\n  quiz learn    the lessons, from where you stopped", (*quiz.Quiz).Menu)
+		"  quiz          the menu, which starts with what to do next\n  quiz learn    the lessons, from where you stopped",
+		(*quiz.Quiz).Menu)
 	root.Version, root.SilenceErrors, root.SilenceUsage = versionText(), true, true
 	root.Args = nil // Leaves cobra to suggest the command that was meant.
 	root.SetFlagErrorFunc(usageError)

@@ -64,7 +64,8 @@ func (l *Learner) OpenLesson(place course.Lesson) (*Lesson, error) {
 	if err != nil {
 		return nil, err
 	}
-	round := &Round{Title: fmt.Sprint("Lesson ", place.Number), Length: len(questions), mode: lessonMode, learner: l, entries: entries(questions)}
+	round := &Round{Title: fmt.Sprint("Lesson ", place.Number), Length: len(questions), mode: lessonMode, learner: l,
+		entries: entries(questions)}
 	open := &Lesson{Lesson: definition, Guess: NoGuess, Round: round, learner: l}
 	open.replayTo(min(l.Log.Lesson(place.ID).Step, open.Length()-1)) // A later version of the lesson may be shorter.
 	open.Resumed = open.at > 0

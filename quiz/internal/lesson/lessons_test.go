@@ -87,7 +87,8 @@ func TestEveryLessonHasItsPartsInOrder(t *testing.T) {
 			for _, block := range step.Blocks {
 				languages[block.Language]++
 			}
-			guesses, settled, commands = guesses+min(len(step.Options), 1), settled+min(len(step.Settles), 1), commands+min(len(step.Command), 1)
+			guesses, settled, commands = guesses+min(len(step.Options), 1), settled+min(len(step.Settles), 1),
+				commands+min(len(step.Command), 1)
 		}
 		want := []string{"The situation", "The idea", "Try it", "Guess", "In code"}
 		if lesson.Number == len(course.Lessons()) { // Its services are not simulated.
@@ -106,6 +107,18 @@ func TestEveryLessonHasItsPartsInOrder(t *testing.T) {
 	})
 }
 
+func TestNoLetterIsUsuallyTheRightGuess(t *testing.T) {
+	var keys [3]int
+	for _, lesson := range all(t) {
+		for _, step := range lesson.Steps {
+			if step.Options != nil {
+				keys[Key(step.Options)]++
+			}
+		}
+	}
+	assert.LessOrEqual(t, slices.Max(keys[:])-slices.Min(keys[:]), 2, keys)
+}
+
 func TestEveryLessonAsksItsOwnQuestions(t *testing.T) {
 	questions := builtinQuestions(t)
 	forEach(t, func(t *testing.T, lesson *Lesson) {
@@ -118,7 +131,7 @@ func TestEveryLessonAsksItsOwnQuestions(t *testing.T) {
 
 func TestEveryLessonRestsOnRulesAndMicrosoftsPages(t *testing.T) {
 	sheets := doctest.Read(t, "azure/service-bus.md", "azure/storage-queues.md", "azure/filters.md", "azure/functions.md",
-		"azure/choosing.md")
+		"azure/choosing.md", "azure/cli.md")
 	forEach(t, func(t *testing.T, lesson *Lesson) {
 		assert.NotEmpty(t, lesson.Rules)
 		for _, rule := range lesson.Rules {
@@ -146,6 +159,7 @@ func TestEveryScreenFitsASmallTerminal(t *testing.T) {
 					if strings.HasPrefix(block.Markdown, "|") || strings.HasPrefix(block.Markdown, "```") {
 						assert.Equal(t, text.Markdown(block.Markdown).Wrap(10_000), lines, "%s: a table or code is too wide", heading)
 					}
+					assert.NotRegexp(t, "^\\|[^`]*`", block.Markdown, "a table is shown as it was typed, with its backticks")
 				}
 				room := rows
 				if lesson.UsesSandbox(i) {

@@ -87,14 +87,11 @@ func TestNoTermIsUsedBeforeItIsDefined(t *testing.T) {
 	questions := builtinQuestions(t)
 	definedIn := definitions(t, entries, questions)
 	for _, q := range questions {
-		if q.Check == "" {
-			continue
-		}
 		for _, entry := range entries {
 			if _, _, found := entry.FirstUse(wording(q, false)); found {
 				number := definedIn[entry.Term]
 				assert.True(t, number > 0 && number <= course.ByID(q.Lesson).Number,
-					"the check's question %s (lesson %s) needs %q, which is defined in lesson %d", q.ID, q.Lesson, entry.Term, number)
+					"the question %s (lesson %s) needs %q, which is defined in lesson %d", q.ID, q.Lesson, entry.Term, number)
 			}
 		}
 	}

@@ -25,7 +25,8 @@ type Console struct {
 
 // New returns a console. With typed set, the input is a terminal, which shows the answers itself.
 func New(learner *learning.Learner, in io.Reader, out, notices io.Writer, typed bool) *Console {
-	return &Console{prompter: prompter{in: bufio.NewReaderSize(in, maxLineBytes), out: out, echo: !typed}, learner: learner, notices: notices}
+	return &Console{prompter: prompter{in: bufio.NewReaderSize(in, maxLineBytes), out: out, echo: !typed}, learner: learner,
+		notices: notices}
 }
 
 // warnIfUnsaved prints a notice once when saving starts to fail, and once when it works again.

@@ -102,7 +102,8 @@ func (st *step) checkClientName() error {
 	}
 	// A new client has every right, so a slip in the name of one that has few would show the opposite of the truth.
 	for _, c := range st.clients {
-		if c.grant != nil && len(name) > 3 && strings.TrimRight(name, "0123456789") == name && suggest.Closest(name, []string{c.name}) != "" {
+		if c.grant != nil && len(name) > 3 && strings.TrimRight(name, "0123456789") == name &&
+			suggest.Closest(name, []string{c.name}) != "" {
 			return mistake("There is no client %s. Did you mean %s? For another client, type create client %[1]s.", name, c.name)
 		}
 	}

@@ -151,7 +151,8 @@ func (st *step) held(number int) (*delivery, error) {
 	known = prefer(known, func(d *delivery) bool { return d.IsHeld() })
 	first := known[0]
 	if i := slices.IndexFunc(known, func(d *delivery) bool { return d.client != first.client }); i >= 0 && first.IsHeld() {
-		return nil, mistake("Both %s and %s have received #%d. Say which: add as=%[1]s or as=%[2]s.", first.client.name, known[i].client.name, number)
+		return nil, mistake("Both %s and %s have received #%d. Say which: add as=%[1]s or as=%[2]s.", first.client.name,
+			known[i].client.name, number)
 	}
 	live := keep(known, func(d *delivery) bool { return d.IsHeld() && (d.LockedUntil > st.Now() || d.Entity.RequiresSession) })
 	if len(live) == 0 {

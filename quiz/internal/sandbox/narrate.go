@@ -162,7 +162,8 @@ func addRelease(r *report, e model.Event, leaves bool) {
 func addSessionRelease(r *report, e model.Event) {
 	switch e.Cause {
 	case model.LockExpired:
-		r.addText(e.At, text.Literal(text.Normal, "The lock on the session %s expired at %s, so any receiver can accept it.", quote(e.Session), clock(e.At)))
+		r.addText(e.At, text.Literal(text.Normal, "The lock on the session %s expired at %s, so any receiver can accept it.",
+			quote(e.Session), clock(e.At)))
 	case model.ConnectionLost, model.FailedOver:
 		r.addText(e.At, text.Literal(text.Normal, "The lock on the session %s is lost, so any receiver can accept it.", quote(e.Session)))
 	}
@@ -178,7 +179,8 @@ func addLoss(r *report, e model.Event) {
 
 // deadLetterReason ends a sentence with Azure's reason, and gives the cause in another.
 func (st *step) deadLetterReason(e model.Event) string {
-	name, cause := e.Cause.String(), ""
+	name := e.Cause.String()
+	var cause string
 	switch in := st.definitionOf(e); e.Cause {
 	case model.MaxDeliveryCountExceeded:
 		cause = "maxDeliveryCount is " + strconv.Itoa(in.MaxDeliveryCount) + ", and no delivery was completed."

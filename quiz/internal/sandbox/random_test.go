@@ -29,8 +29,10 @@ var (
 		"receive ENTITY RECEIVEKEY AS", "receive ENTITY RECEIVEKEY RECEIVEKEY AS", "receive ENTITY AS", "receive q AS", "receive sto AS",
 		"SETTLE NUMBER AS", "SETTLE NUMBER", "SETTLE NUMBER ENTITY", "update NUMBER y visibilityTimeout=TIME AS",
 		"SETTLE NUMBER popReceipt=NUMBER", "update NUMBER popReceipt=NUMBER AS", "move NUMBER ENTITY", "wait TIME", "PLAIN AS",
-		"ONENTITY ENTITY AS", "accept s AS", "accept s a AS", "set-state x AS", "update ENTITY ENTITYKEY AS", "create KIND ENTITY ENTITYKEY AS",
-		"outage SERVICE TIME", "failover SERVICE", "failover SERVICE planned=true", "show ENTITY", "show NUMBER", "delete rule t/a $Default AS",
+		"ONENTITY ENTITY AS", "accept s AS", "accept s a AS", "set-state x AS", "update ENTITY ENTITYKEY AS",
+		"create KIND ENTITY ENTITYKEY AS",
+		"outage SERVICE TIME", "failover SERVICE", "failover SERVICE planned=true", "show ENTITY", "show NUMBER",
+		"delete rule t/a $Default AS",
 	}
 	choices = map[string][]string{
 		"ENTITY": {"q", "s", "sto", "t", "t/a", "t/b", "q/dlq", "t/a/dlq", "q/$transfer/$deadletterqueue", "new"},
@@ -40,18 +42,21 @@ var (
 			"replyTo=q", "replyToSessionId=a", "partitionKey=k", "encoding=base64",
 		},
 		"RECEIVEKEY": {
-			"", "count=3", "wait=15s", "mode=receive-and-delete", "prefetchCount=2", "prefetchCount=0", "sequenceNumber=1", "visibilityTimeout=5s",
+			"", "count=3", "wait=15s", "mode=receive-and-delete", "prefetchCount=2", "prefetchCount=0", "sequenceNumber=1",
+			"visibilityTimeout=5s",
 		},
-		"SETTLE":    {"complete", "abandon", "dead-letter", "defer", "renew", "delete", "cancel", "reply"},
-		"NUMBER":    {"1", "1", "2", "3", "4", "1-2"},
-		"TIME":      {"1s", "5s", "11s", "3m"},
-		"PLAIN":     {"begin", "begin crossEntity=true", "commit", "commit", "rollback", "crash", "close", "get-state", "renew session"},
-		"ONENTITY":  {"peek", "accept", "delete", "clear"},
-		"ENTITYKEY": {"", "forwardTo=q", "forwardTo=t", "forwardDeadLetteredMessagesTo=s", "status=Disabled", "status=Active", "lockDuration=5s"},
-		"KIND":      {"queue", "topic", "subscription", "storage-queue"},
-		"SERVICE":   {"", "servicebus", "storage"},
+		"SETTLE":   {"complete", "abandon", "dead-letter", "defer", "renew", "delete", "cancel", "reply"},
+		"NUMBER":   {"1", "1", "2", "3", "4", "1-2"},
+		"TIME":     {"1s", "5s", "11s", "3m"},
+		"PLAIN":    {"begin", "begin crossEntity=true", "commit", "commit", "rollback", "crash", "close", "get-state", "renew session"},
+		"ONENTITY": {"peek", "accept", "delete", "clear"},
+		"ENTITYKEY": {"", "forwardTo=q", "forwardTo=t", "forwardDeadLetteredMessagesTo=s", "status=Disabled", "status=Active",
+			"lockDuration=5s"},
+		"KIND":    {"queue", "topic", "subscription", "storage-queue"},
+		"SERVICE": {"", "servicebus", "storage"},
 	}
-	oddWords = []string{"", `""`, `"`, "=", "as=", "-", "#", "0", "99999999999999999999", "/", "%d", "{a|b}", "ไทย", "\xff", "to", "as", "rule"}
+	oddWords = []string{"", `""`, `"`, "=", "as=", "-", "#", "0", "99999999999999999999", "/", "%d", "{a|b}", "ไทย", "\xff", "to",
+		"as", "rule"}
 )
 
 func drawCommand(t *rapid.T) string {

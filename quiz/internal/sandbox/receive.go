@@ -56,12 +56,14 @@ func (st *step) receive() error {
 	case st.err != nil:
 		return st.err
 	case st.has("visibilityTimeout"):
-		return cannot("Only Storage has a visibility timeout. On Service Bus, set lockDuration: update %s lockDuration=30s", cmp.Or(from.Parent, from.Name))
+		return cannot("Only Storage has a visibility timeout. On Service Bus, set lockDuration: update %s lockDuration=30s",
+			cmp.Or(from.Parent, from.Name))
 	case sequenceNumber > 0 && len(st.among(append([]key{countKey}, serviceBusReceiveKeys...))) > 1:
 		return mistake("sequenceNumber names one message, so it goes with no other key but as.")
 	case wait > 0 && prefetch > 0:
 		return cannot("In the sandbox, a receive cannot wait on a prefetch buffer. Use the command wait, and receive again.")
-	case wait > 0 && slices.ContainsFunc(st.waiting, func(r *waitingReceive) bool { return r.client.name == st.actorName() && r.from.ID == from.ID }):
+	case wait > 0 && slices.ContainsFunc(st.waiting,
+		func(r *waitingReceive) bool { return r.client.name == st.actorName() && r.from.ID == from.ID }):
 		return cannot("That receiver is waiting already. For another one, add as=NAME.")
 	}
 	c := st.actor()
@@ -247,7 +249,8 @@ func (st *step) addAnswers(r *report, events []model.Event) {
 			r.addText(at, text.Literal(text.Bad, "%s", w.client.subject("{stop|stops} waiting. ")+
 				st.explain(err, call{op: model.OpReceive, entity: w.from, client: w.client})))
 		default:
-			r.addText(at, text.Literal(text.Normal, w.client.subject("{stop|stops} waiting at %s, with no message. That is not an error."), clock(at)))
+			r.addText(at, text.Literal(text.Normal,
+				w.client.subject("{stop|stops} waiting at %s, with no message. That is not an error."), clock(at)))
 		}
 		return true
 	})

@@ -43,7 +43,8 @@ func (st *step) explain(err error, c call) string {
 	case cause == model.ServiceDown && service == model.Storage:
 		return "The call fails: Storage is down until " + clock(st.downTill[service]) + ". Wait, and try again."
 	case cause == model.ServiceDown: // SB-ERR-10
-		return "ServiceCommunicationProblem: Service Bus is down until " + clock(max(st.downTill[service], st.Now())) + ". Wait, and try again."
+		return "ServiceCommunicationProblem: Service Bus is down until " + clock(max(st.downTill[service], st.Now())) +
+			". Wait, and try again."
 	case reason != nil:
 		return explainManagement(cause, reason, c)
 	case cause == model.InvalidOperation || cause == model.PartitionKeyMismatch:
@@ -105,7 +106,8 @@ func (st *step) explainCause(cause model.Cause, c call) string {
 		}
 		return "the call is throttled. " + spent + ". Wait, and try again."
 	case model.ServerBusy:
-		return "the call is throttled. A Storage queue takes up to " + text.Count(model.QueueRequestsPerSecond) + " messages a second. Wait, and try again."
+		return "the call is throttled. A Storage queue takes up to " + text.Count(model.QueueRequestsPerSecond) +
+			" messages a second. Wait, and try again."
 	case model.OutOfRangeQueryParameterValue:
 		limits := fmt.Sprintf("count is %d at most", model.MaxMessagesPerGet)
 		switch longest := span(model.MaxVisibilityTimeout); c.op {
@@ -151,7 +153,8 @@ func (st *step) explainNotFound(c call) string {
 
 func (st *step) explainSize(c call) string {
 	tier := st.namespace.Tier
-	limit := "A message in the " + capital(tier.String()) + " tier is " + text.Size(c.entity.MaxMessageSize) + " at most, with its properties."
+	limit := "A message in the " + capital(tier.String()) + " tier is " + text.Size(c.entity.MaxMessageSize) +
+		" at most, with its properties."
 	cure := "Use the Premium tier, or put the body in a blob and send the blob's name."
 	if tier == model.Premium {
 		limit = "A message to " + c.entity.Name + " is " + text.Size(c.entity.MaxMessageSize) + " at most, with its properties."
@@ -163,7 +166,8 @@ func (st *step) explainSize(c call) string {
 	case 1:
 		return list(c.numbers) + " is rejected. " + limit + " " + cure
 	}
-	return "the whole batch is rejected. A batch is " + text.Size(tier.MaxBatchSize()) + " at most, with all properties. Send smaller batches."
+	return "the whole batch is rejected. A batch is " + text.Size(tier.MaxBatchSize()) +
+		" at most, with all properties. Send smaller batches."
 }
 
 func (st *step) explainInvalid(cause model.Cause, c call) string {
@@ -184,7 +188,8 @@ func (st *step) explainInvalid(cause model.Cause, c call) string {
 	case c.delivery != nil:
 		return explainInvalidSettlement(c)
 	case e.Kind == model.TopicEntity:
-		return "nobody can receive from a topic. Receive from one of its subscriptions, such as " + cmp.Or(append(st.subscriptionsOf(e.Name), e.Name+"/NAME")...) + "."
+		return "nobody can receive from a topic. Receive from one of its subscriptions, such as " +
+			cmp.Or(append(st.subscriptionsOf(e.Name), e.Name+"/NAME")...) + "."
 	case c.op == model.OpAcceptSession && !e.RequiresSession:
 		return place(e.Name) + " does not use sessions. That needs requiresSession=true when it is created."
 	case c.op == model.OpAcceptSession:

@@ -123,7 +123,8 @@ func (st *step) outage() error {
 func (st *step) failover() error {
 	service := st.takeService()
 	if len(st.args) == 1 && st.args[0].is("planned", "forced", "unplanned") && !st.has("planned") {
-		st.args, st.settings = nil, append(st.settings, setting{key: "planned", word: word{text: strconv.FormatBool(st.args[0].is("planned"))}})
+		st.args, st.settings = nil, append(st.settings,
+			setting{key: "planned", word: word{text: strconv.FormatBool(st.args[0].is("planned"))}})
 	}
 	planned, before := st.flag("planned"), st.Now()
 	if err := cmp.Or(st.wantArgs(0, 0), st.err); err != nil {

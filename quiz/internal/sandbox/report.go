@@ -48,7 +48,8 @@ func (r *report) paragraphs() (paras []text.Para) {
 	for i, e := range r.entries {
 		switch {
 		case i == most-1 && len(r.entries) > most:
-			return append(paras, text.Literal(text.Faint, "%s more things happened. Type show to see the result.", text.Count(len(r.entries)-i)))
+			return append(paras, text.Literal(text.Faint, "%s more things happened. Type show to see the result.",
+				text.Count(len(r.entries)-i)))
 		case e.paras != nil:
 			paras = append(paras, e.paras...)
 		default:

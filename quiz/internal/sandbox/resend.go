@@ -68,7 +68,8 @@ func (st *step) move() error {
 	if err := st.checkRoom(to, 1); err != nil {
 		return err
 	}
-	d, remove := draft{Message: sdk.Message{Body: original.Body, Size: int64(len(original.Body)) + original.Padding}}, model.OpDeleteMessage
+	d, remove := draft{Message: sdk.Message{Body: original.Body, Size: int64(len(original.Body)) + original.Padding}},
+		model.OpDeleteMessage
 	if to.Service == model.Storage {
 		st.show(sdk.PutCopy(to.Name))
 	} else {

@@ -146,7 +146,8 @@ func (st *step) deleteRule() error {
 	}
 	names := st.ruleNames(subscription.Name)
 	if err := st.admin(model.ServiceBus).DeleteRule(subscription.Name, name); model.CauseOf(err) == model.MessagingEntityNotFound {
-		st.fail("%s: %s has no rule %s; %s", model.MessagingEntityNotFound, subscription.Name, yf.Quote(name), endSentence(suggest.Fix(name, names)))
+		st.fail("%s: %s has no rule %s; %s", model.MessagingEntityNotFound, subscription.Name, yf.Quote(name),
+			endSentence(suggest.Fix(name, names)))
 		return nil
 	} else if err != nil {
 		st.refused(err, call{op: model.OpManageRule, entity: subscription})

@@ -82,7 +82,8 @@ func TestParseLanguage(t *testing.T) {
 }
 
 func TestCompletions(t *testing.T) {
-	s := after(t, "create queue orders", "create topic sales", "create subscription sales/eu", `send orders "a" "b"`, "receive orders as=ann")
+	s := after(t, "create queue orders", "create topic sales", "create subscription sales/eu", `send orders "a" "b"`,
+		"receive orders as=ann")
 	for line, want := range map[string][]string{
 		"co":                        {"complete", "commit"},
 		"create sto":                {"create storage-queue", "create storage-account"},

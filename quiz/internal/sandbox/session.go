@@ -90,7 +90,8 @@ func (st *step) session(words []word) (accepted, error) {
 	case len(all) == 1:
 		return all[0], nil
 	case all[0].client != all[1].client:
-		return accepted{}, mistake("Both %s and %s have a session. Say which: add as=%[1]s or as=%[2]s.", all[0].client.name, all[1].client.name)
+		return accepted{}, mistake("Both %s and %s have a session. Say which: add as=%[1]s or as=%[2]s.", all[0].client.name,
+			all[1].client.name)
 	}
 	return accepted{}, mistake("There are two sessions. Say which: add from=%s or from=%s.", all[0].entity.Name, all[1].entity.Name)
 }

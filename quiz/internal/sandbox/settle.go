@@ -67,7 +67,8 @@ func (st *step) settleAll(all []*delivery, how model.Operation) {
 			err = c.Settle(d.Message, how, "")
 		}
 		if err != nil {
-			r.addText(0, text.Literal(text.Bad, "%s", st.explain(err, call{op: how, entity: d.Entity, client: c, delivery: d, numbers: []int{d.Number}})))
+			r.addText(0, text.Literal(text.Bad, "%s",
+				st.explain(err, call{op: how, entity: d.Entity, client: c, delivery: d, numbers: []int{d.Number}})))
 			break
 		}
 		if c.InTransaction() && how != model.OpDeleteMessage {
@@ -93,8 +94,8 @@ func (st *step) addSettled(r *report, d *delivery, how model.Operation, reason s
 	case model.OpRenewLock:
 		r.add(0, d.Number, "The {lock|locks} on %s {is|are} renewed until %s.", clock(d.LockedUntil))
 	case model.OpDefer:
-		r.add(0, d.Number, "%s {is|are} deferred. {It stays|They stay} in %s, but only a receive by sequence number gets {it|them}%s", place(name),
-			deferredCommand(d, len(st.args) == 1 && !strings.ContainsAny(st.args[0].text, "-–,.")))
+		r.add(0, d.Number, "%s {is|are} deferred. {It stays|They stay} in %s, but only a receive by sequence number gets {it|them}%s",
+			place(name), deferredCommand(d, len(st.args) == 1 && !strings.ContainsAny(st.args[0].text, "-–,.")))
 	case model.OpDeadLetter:
 		if reason != "" {
 			reason = ", with the reason " + quote(reason)
@@ -161,7 +162,8 @@ func (st *step) clear() error {
 		return err
 	}
 	if e.Service != model.Storage {
-		return cannot("Only a Storage queue can be cleared. To empty this one: receive %s mode=receive-and-delete count=100", shortName(e.Name))
+		return cannot("Only a Storage queue can be cleared. To empty this one: receive %s mode=receive-and-delete count=100",
+			shortName(e.Name))
 	}
 	c, count := st.actor(), st.Census(e.Name).Total()
 	st.declare(c, "queue", sdk.Queue(e.Name, false))

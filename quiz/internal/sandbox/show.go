@@ -65,7 +65,8 @@ func (st *step) showMessage() error {
 		st.showCopy(m)
 	}
 	if others := len(copies) - mostCopies; others > 0 {
-		st.say(agree(others, "There {is|are} %d more {copy|copies}. To see one, add from=%s."), others, shortName(copies[mostCopies].Entity.Name))
+		st.say(agree(others, "There {is|are} %d more {copy|copies}. To see one, add from=%s."), others,
+			shortName(copies[mostCopies].Entity.Name))
 	}
 	return nil
 }
@@ -136,7 +137,8 @@ func (st *step) showEntity(e *model.EntityDefinition) {
 	census := st.Census(e.Name)
 	switch {
 	case e.Service == model.Storage:
-		st.say("%s is a Storage queue. Its approximate message count is %s, which includes invisible messages.", e.Name, text.Count(census.Total()))
+		st.say("%s is a Storage queue. Its approximate message count is %s, which includes invisible messages.", e.Name,
+			text.Count(census.Total()))
 	case e.Kind.IsDeadLetterQueue():
 		st.say("%s holds %s.", capital(place(e.Name)), text.Plural(census.Total(), "message"))
 	default:

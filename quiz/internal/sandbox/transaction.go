@@ -102,7 +102,8 @@ func (st *step) explainCommit(err error, c *client, pending []operation) string 
 		return "The transaction timed out: it must commit within " + span(model.TransactionTimeout) + " of its first operation."
 	case cause == model.InvalidOperation && st.namespace.Tier == model.Basic:
 		return "InvalidOperation: the Basic tier has no transactions."
-	case cause == model.InvalidOperation && !c.crossEntity && slices.ContainsFunc(pending, func(o operation) bool { return owner(o) != owner(pending[0]) }):
+	case cause == model.InvalidOperation && !c.crossEntity &&
+		slices.ContainsFunc(pending, func(o operation) bool { return owner(o) != owner(pending[0]) }):
 		return "InvalidOperation: a transaction covers only one queue or topic, unless it starts with begin crossEntity=true."
 	case cause == model.QuotaExceeded && count > model.MaxTransactionMessages:
 		return fmt.Sprintf("QuotaExceeded: a transaction has %d messages at most.", model.MaxTransactionMessages)

@@ -168,10 +168,12 @@ func messageVerbs() []*verb {
 		},
 		settlement("complete", model.OpComplete, "Tells Service Bus that the work is done, so that it removes the message."),
 		settlement("abandon", model.OpAbandon, "Releases the lock, so that the message can be received again."),
-		settlement("dead-letter", model.OpDeadLetter, "Moves a message to the dead-letter queue.", key{Name: "reason"}, key{Name: "description"}),
+		settlement("dead-letter", model.OpDeadLetter, "Moves a message to the dead-letter queue.", key{Name: "reason"},
+			key{Name: "description"}),
 		settlement("defer", model.OpDefer, "Sets a message aside, until a receive asks for its sequence number."),
 		{
-			name: "renew", aliases: []string{"renew-lock"}, usage: "renew N, or renew session", about: "Renews the lock on a message or a session.",
+			name: "renew", aliases: []string{"renew-lock"}, usage: "renew N, or renew session",
+			about:   "Renews the lock on a message or a session.",
 			example: then(withReceived, "wait 20s", "renew 1"), run: (*step).renew, first: aHeldMessage, keys: heldKeys,
 		},
 		{
@@ -179,9 +181,11 @@ func messageVerbs() []*verb {
 			example: then(withQueue, `send orders "later" delay=5m`, "cancel 1"), run: (*step).cancel, first: aMessage, keys: withAs(),
 		},
 		{
-			name: "reply", usage: `reply N "BODY"`, about: "Sends a reply to the ReplyTo of a message, with its MessageId as the CorrelationId.",
-			example: then(withQueue, "create queue replies", `send orders "price?" messageId=q1 replyTo=replies`, "receive orders", `reply 1 "42"`),
-			run:     (*step).reply, first: aHeldMessage, keys: heldKeys, takesText: true,
+			name: "reply", usage: `reply N "BODY"`,
+			about: "Sends a reply to the ReplyTo of a message, with its MessageId as the CorrelationId.",
+			example: then(withQueue, "create queue replies", `send orders "price?" messageId=q1 replyTo=replies`, "receive orders",
+				`reply 1 "42"`),
+			run: (*step).reply, first: aHeldMessage, keys: heldKeys, takesText: true,
 		},
 		{
 			name: "move", usage: "move N NAME", about: "Sends a copy of a message to another queue, and then removes the original.",
@@ -260,7 +264,8 @@ func sandboxVerbs() []*verb {
 		name: "help", aliases: []string{"?"}, usage: "help [COMMAND]", about: "Lists the commands, or explains one.",
 		example: []string{"help send"}, run: (*step).help, first: aVerb,
 	}, {
-		name: "quit", aliases: []string{"exit", "q"}, usage: "quit", about: "Leaves the sandbox.", example: []string{"quit"}, run: (*step).exit,
+		name: "quit", aliases: []string{"exit", "q"}, usage: "quit", about: "Leaves the sandbox.", example: []string{"quit"},
+		run: (*step).exit,
 	}}
 }
 
@@ -314,7 +319,8 @@ func findVerb(words []word) (*verb, []word, error) {
 	case words[0].is("create"):
 		return nil, nil, mistake("Say what to create: %s. For example: create queue orders", text.List(kinds, "or"))
 	case suggest.Closest(words[0].text, verbNames()) != "":
-		return nil, nil, mistake("There is no command %s. Did you mean %s?", quote(words[0].text), suggest.Closest(words[0].text, verbNames()))
+		return nil, nil, mistake("There is no command %s. Did you mean %s?", quote(words[0].text),
+			suggest.Closest(words[0].text, verbNames()))
 	}
 	return nil, nil, mistake("There is no command %s. For the list, type help.", quote(words[0].text))
 }

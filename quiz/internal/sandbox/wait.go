@@ -5,7 +5,6 @@ import (
 
 	"example.com/queuelab/sim"
 	"example.com/queuelab/sim/kit/text"
-
 	"example.com/queuelab/sim/model"
 )
 

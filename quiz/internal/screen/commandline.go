@@ -119,7 +119,8 @@ func (c *commandLine) footer(box *sandbox.Sandbox, note text.Para, prompt string
 	}
 	lines := wrap(height/4, "… and more: type show", box.State()...)
 	if len(c.candidates) > 0 {
-		lines = append(lines, wrap(height/6, "… and more: type a letter", text.Literal(text.Faint, "%s", strings.Join(c.candidates, "  ")))...)
+		lines = append(lines, wrap(height/6, "… and more: type a letter",
+			text.Literal(text.Faint, "%s", strings.Join(c.candidates, "  ")))...)
 	} else if note.Text != "" {
 		lines = append(lines, note.Wrap(width)...)
 	}

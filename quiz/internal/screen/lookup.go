@@ -23,7 +23,8 @@ func (u *UI) Lookup() {
 			help = "cheat sheet"
 		}
 		lookUp := func() { words, input, p.scrollToAnchor = input.String(), tui.Input{}, true }
-		return []tui.Key{tui.Hint("Type", "a term, such as dlq"), tui.Enter(help, lookUp), tui.Hint("↑↓", "scroll"), tui.Escape("back", p.close)}
+		return []tui.Key{tui.Hint("Type", "a term, such as dlq"), tui.Enter(help, lookUp), tui.Hint("↑↓", "scroll"),
+			tui.Escape("back", p.close)}
 	}
 	u.show(p)
 }

@@ -32,7 +32,8 @@ func (u *UI) Sandbox() {
 		}
 		line.remember(command)
 		reply := u.learner.Run(box, command)
-		transcript = append(transcript[max(len(transcript)-maxTranscript, 0):], append([]text.Para{view.Typed(command)}, view.Reply(reply)...))
+		transcript = append(transcript[max(len(transcript)-maxTranscript, 0):],
+			append([]text.Para{view.Typed(command)}, view.Reply(reply)...))
 		p.closed, p.scrollToAnchor = reply.Quit, true
 	}
 	p.status = func() string { return sandboxStatus(box) }

@@ -13,7 +13,8 @@ import (
 // Lessons lists the course: a heading, a gap, and then a row for each of [learning.Learner.Lessons].
 func Lessons(learner *learning.Learner) []text.Para {
 	done := learner.Stats().Lessons
-	paras := []text.Para{text.Literal(text.Normal, "Each lesson takes about five minutes. You have finished %d of %d.", done.Done, done.Of), gap}
+	paras := []text.Para{text.Literal(text.Normal, "Each lesson takes about five minutes. You have finished %d of %d.", done.Done,
+		done.Of), gap}
 	for _, l := range learner.Lessons() {
 		paras = append(paras, lessonRow(l))
 	}
@@ -104,7 +105,8 @@ func Closing(l *learning.Lesson, learner *learning.Learner) []text.Para {
 
 // LessonSummary says how far the learner came, and how to go on.
 func LessonSummary(l *learning.Lesson, stats learning.Stats) []text.Para {
-	summary := text.Literal(text.Strong, "Summary: lesson %d is finished; that makes %d of %d.", l.Number, stats.Lessons.Done, stats.Lessons.Of)
+	summary := text.Literal(text.Strong, "Summary: lesson %d is finished; that makes %d of %d.", l.Number, stats.Lessons.Done,
+		stats.Lessons.Of)
 	if !l.Finished() {
 		summary = text.Literal(text.Strong, "Summary: lesson %d is stopped at step %d of %d.", l.Number, l.At()+1, l.Length())
 	}

@@ -46,4 +46,6 @@ func (d *directory) InspectSessions(
 }
 
 // IsDown reports whether a service is in an outage.
-func (s *Service) IsDown(service model.Service) bool { return service < model.NoService && s.isDown(service) }
+func (s *Service) IsDown(service model.Service) bool {
+	return service < model.NoService && s.isDown(service)
+}

@@ -56,9 +56,11 @@ func (r Receiver) Code() Code {
 
 // Receive receives from Service Bus. With a wait of 0, the SDK's own applies.
 func Receive(count int, wait time.Duration) Code {
-	function, cSharpArgs, pythonArgs := "ServiceBusReceivedMessage message = await receiver.ReceiveMessageAsync", []string(nil), []string(nil)
+	function, cSharpArgs, pythonArgs := "ServiceBusReceivedMessage message = await receiver.ReceiveMessageAsync", []string(nil),
+		[]string(nil)
 	if n := strconv.Itoa(count); count > 1 {
-		function, cSharpArgs, pythonArgs = "var messages = await receiver.ReceiveMessagesAsync", []string{n}, []string{"max_message_count=" + n}
+		function, cSharpArgs, pythonArgs = "var messages = await receiver.ReceiveMessagesAsync", []string{n},
+			[]string{"max_message_count=" + n}
 	}
 	if wait > 0 {
 		cSharpArgs, pythonArgs = append(cSharpArgs, duration(wait).cSharp), append(pythonArgs, "max_wait_time="+seconds(wait))
@@ -73,7 +75,8 @@ func Receive(count int, wait time.Duration) Code {
 // ReceiveDeferred receives a deferred message.
 func ReceiveDeferred(sequenceNumber int64) Code {
 	n := strconv.FormatInt(sequenceNumber, 10)
-	return both(cs("var message = await receiver.ReceiveDeferredMessageAsync", n), py("[message] = receiver.receive_deferred_messages", n))
+	return both(cs("var message = await receiver.ReceiveDeferredMessageAsync", n),
+		py("[message] = receiver.receive_deferred_messages", n))
 }
 
 // Peek peeks at the first messages. A receiver goes on from its last peek unless it is told where to start (SB-PEEK-3).
@@ -127,5 +130,6 @@ func SetSessionState(state string) Code {
 	if state == "" {
 		return both("await receiver.SetSessionStateAsync(null);", "receiver.session.set_state(None)")
 	}
-	return both(cs("await receiver.SetSessionStateAsync", "new BinaryData("+quote(state)+")"), py("receiver.session.set_state", quote(state)))
+	return both(cs("await receiver.SetSessionStateAsync", "new BinaryData("+quote(state)+")"),
+		py("receiver.session.set_state", quote(state)))
 }

@@ -84,10 +84,11 @@ func Grant(client string, g model.Grant, service model.Service, scope *model.Ent
 
 // scopeOf writes a resource's id, below that of the namespace or the account.
 func scopeOf(service model.Service, e *model.Entity) string {
-	id, below := `"$NAMESPACE_ID"`, ""
+	id := `"$NAMESPACE_ID"`
 	if service == model.Storage {
 		id = `"$ACCOUNT_ID"`
 	}
+	var below string
 	switch {
 	case e == nil:
 		return id

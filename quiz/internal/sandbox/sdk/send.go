@@ -26,7 +26,8 @@ func Sender(to model.Entity) Code {
 	if to.Kind == model.TopicEntity {
 		kind = "topic"
 	}
-	return both(cs("ServiceBusSender sender = client.CreateSender", quote(to.Name)), py("sender = client.get_"+kind+"_sender", quote(to.Name)))
+	return both(cs("ServiceBusSender sender = client.CreateSender", quote(to.Name)),
+		py("sender = client.get_"+kind+"_sender", quote(to.Name)))
 }
 
 // numbered writes text in which {n} may stand for the variable n of a loop.

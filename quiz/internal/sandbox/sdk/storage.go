@@ -92,7 +92,8 @@ func DeleteMessage() Code {
 
 // DeleteSent deletes a Storage message with what its send returned.
 func DeleteSent() Code {
-	return both("// sent is the SendReceipt that SendMessageAsync returned.\n"+cs("await queue.DeleteMessageAsync", "sent.MessageId", "sent.PopReceipt"),
+	return both("// sent is the SendReceipt that SendMessageAsync returned.\n"+cs("await queue.DeleteMessageAsync",
+		"sent.MessageId", "sent.PopReceipt"),
 		"# sent is what send_message returned.\n"+py("queue.delete_message", "sent.id", "sent.pop_receipt"))
 }
 
