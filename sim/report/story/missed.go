@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"example.com/queuelab/sim/model"
 )
@@ -31,6 +32,9 @@ func PickMissed(ctx context.Context, scenario *model.Scenario, seed uint64) ([]C
 	followers, err := followAll(ctx, readers, distinct(append(slices.Clone(refs), cmp.Or(slow, found.first)))...)
 	if err != nil {
 		return nil, err
+	}
+	if slow.offer != 0 { // The slow message shows why there is a backlog.
+		refs = slices.DeleteFunc(refs, func(ref messageRef) bool { return followers[0].group(ref).isOnlyLate(scenario.Until) })
 	}
 
 	var chapters []Chapter
@@ -148,6 +152,20 @@ func (g *messageGroup) rootCause(h harms) (rootCause, bool) {
 		}
 	}
 	return rootCause{}, false
+}
+
+// isOnlyLate reports whether a message is unfinished because it spent nearly all its time in a backlog. A failed
+// delivery just before the end of the run is then not the cause.
+func (g *messageGroup) isOnlyLate(end time.Duration) bool {
+	const nearlyAll = 0.9
+	for _, l := range g.told() {
+		for _, m := range l.messages {
+			if m.worst() == Stuck && m.waited.Seconds() > nearlyAll*(end-m.send.offer.At).Seconds() {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (c *Chapter) steps() (count int) {

@@ -203,8 +203,8 @@ func (w *wait) explain(cond condition, a *activity, fetched fetched) (string, pr
 			idleTimeout, sessionSlotsFull
 	case cond == slotsHeld:
 		w.copy.msg.addPage(sessionsPage)
-		return fmt.Sprintf("every slot held another session, which it keeps even when idle (concurrency is %d, %s",
-			reader.Concurrency, idleTimeout), sessionSlotsFull
+		return "each worker held its limit of other sessions, and keeps a session even when it is idle (" +
+			concurrencyOf(reader, entity) + ", " + idleTimeout, sessionSlotsFull
 	}
 	return w.explainIdleHandlers(fetched)
 }
@@ -238,10 +238,21 @@ func whyBusy(entity *topology.Entity) string {
 	case len(entity.Readers) > 1:
 		return "every handler was busy (instances, concurrency)"
 	case reader.Instances > 1:
-		return fmt.Sprintf("every handler was busy (%d instances, concurrency is %d)", reader.Instances, reader.Concurrency)
+		return fmt.Sprintf("every handler was busy (%d instances, %s)", reader.Instances, concurrencyOf(reader, entity))
 	default:
-		return fmt.Sprintf("every handler was busy (concurrency is %d)", reader.Concurrency)
+		return "every handler was busy (" + concurrencyOf(reader, entity) + ")"
 	}
+}
+
+// concurrencyOf gives the setting and its value. Under Functions it has the name that host.json gives it.
+func concurrencyOf(reader *model.Consumer, entity *topology.Entity) string {
+	name := "concurrency"
+	if reader.Host == model.Functions && entity.RequiresSession {
+		name = "maxConcurrentSessions"
+	} else if reader.Host == model.Functions {
+		name = "maxConcurrentCalls"
+	}
+	return fmt.Sprintf("%s is %d", name, reader.Concurrency)
 }
 
 func (w *wait) explainIdleHandlers(fetched fetched) (string, problemKind) {

@@ -39,7 +39,7 @@ faster-and-worse:
   - {set: {prefetchCount: 0}, tells: [[the slowest, waiting on calls to the broker]]}
   - {set: {prefetchCount: 10}, never: expires, tells: [[prefetchCount is 10, Done once]]}
 idle-workers:
-  - {set: {}, tells: [[every slot held another session, sessionIdleTimeout is 1m]]}
+  - {set: {}, tells: [[its limit of other sessions, maxConcurrentSessions is 8, sessionIdleTimeout is 1m]]}
   - {set: {sessionIdleTimeout: 1s, maxConcurrentCallsPerSession: 4}, tells: [[out of order, only with one handler at a time]]}
   - {set: {sessionIdleTimeout: 1s}, tells: [[Done once]]}
 repeated-reports:
@@ -51,12 +51,14 @@ repeated-reports:
   - {set: {batchSize: 1, renewEvery: 15s}, tells: [[keeps it hidden with an Update, Done once], [Done once]]}
 overdrawn:
   - {set: {}, tells: [[out of order, sent later, Only sessions guarantee]]}
-  - {set: {requiresSession: true, prefetchCount: 0}, never: throws, tells: [[every slot held another session]]}
+  - {set: {requiresSession: true, prefetchCount: 0}, never: throws, tells: [[its limit of other sessions, concurrency is 16]]}
+  - {set: {requiresSession: true}, never: stuck, tells: [[out of order, prefetch buffer], [slow, its limit of other sessions]]}
+  - {set: {concurrency: 1}, never: stuck, tells: [[out of order, Only sessions guarantee], [slowest, every handler was busy]]}
   - {set: {requiresSession: true, sessionIdleTimeout: 500ms}, tells: [[out of order, throws, the end of the prefetch buffer]]}
   - {set: {requiresSession: true, sessionIdleTimeout: 500ms, prefetchCount: 0}, tells: [[is locked to, Done once]]}
 carrier-down:
   - {set: {}, never: duplicate, tells: [[dead-lettered, comes back with no delay]]}
-  - {set: {handle.0: sleep, maxDeliveryCount: 20}, tells: [[every handler was busy]]}
+  - {set: {handle.0: sleep, maxDeliveryCount: 20}, tells: [[every handler was busy, maxConcurrentCalls is 8]]}
   - {set: {handle.0: resend}, tells: [[The copy sent at, Dropped as a duplicate]]}
   - {set: {handle.0: resend, requiresDuplicateDetection: false}, tells: [[run twice, The retry stored a second copy]]}
   - {set: {handle.0: resend-new-id}, tells: [[It is scheduled, is sent to labels, The last message that follows]]}
