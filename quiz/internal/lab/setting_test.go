@@ -72,6 +72,15 @@ func TestEverySettingTakesItsRangeAndNothingElse(t *testing.T) {
 	})
 }
 
+func TestARefusalListsTheChoicesOnce(t *testing.T) {
+	for id, choice := range map[string]string{"missing-orders": "peek-lock", "overdrawn": "true", "carrier-down": "sleep"} {
+		lab := labNamed(t, id)
+		err := labfile.New(filepath.Join(t.TempDir(), "mine.yaml"), lab).Set(lab.Settings[0], "banana")
+		require.ErrorContains(t, err, "banana")
+		assert.Equal(t, 1, strings.Count(err.Error(), choice), err)
+	}
+}
+
 func TestEveryAttemptCanBeSetInEitherOrder(t *testing.T) {
 	eachLab(t, func(t *testing.T, d *definition, attempts *yf.Node) {
 		all := attempts.Get("fixes").Items

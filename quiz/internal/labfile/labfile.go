@@ -181,7 +181,7 @@ func (f *File) check(path string, typed *yamlfile.Node) error {
 	return err
 }
 
-// rejection gives the setting's range. It leaves out a range that the loader gives, which may be that of another host.
+// rejection gives the setting's range once. It leaves out a range that the loader gives, which may be that of another host.
 func rejection(setting exercise.Setting, value string, err error) error {
 	why := err.Error()
 	if faults, placed := errors.AsType[yamlfile.Diagnostics](err); placed {
@@ -189,6 +189,8 @@ func rejection(setting exercise.Setting, value string, err error) error {
 	}
 	if strings.Contains(why, "out of range") {
 		why = value + " is out of range"
+	} else if strings.Contains(why, "; choose from ") || strings.HasPrefix(why, "expected ") {
+		why = "it does not take " + value
 	}
 	return fmt.Errorf("%s is not changed: %s.\nIt takes %s", setting.Path, why, setting.Takes)
 }
