@@ -79,6 +79,19 @@ see "Following bank-9"
 term send-keys q
 ended 0
 
+# A file with no focus and no descriptions gets its pair from the runs, and its variants' settings.
+cat >"$work/own.yaml" <<'YAML'
+queues: {q: {lockDuration: 10s}}
+producers: {p: {to: q, count: 1}}
+consumers: {w: {from: q, work: 15s, maxAutoLockRenewalDuration: 0s}}
+variants: {brief: {}, long: {set: {queues.q.lockDuration: 1m}}}
+YAML
+start "./simulate watch own.yaml --paused"
+see "brief has queues.q.lockDuration=10s."
+see "long has queues.q.lockDuration=1m."
+term send-keys q
+ended 0
+
 # Here the event that matters is too far ahead to be planned for.
 start "./simulate watch large-backlog"
 see "Going ahead until"

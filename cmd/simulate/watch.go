@@ -79,5 +79,6 @@ func (f *watchFlags) watch(cmd *cobra.Command, name string) error {
 	return watch.Play(cmd.Context(), screen, selection.Variants, watch.Options{
 		Seed: selection.Variants[0].Seed, Color: wantsColor(out), Paused: f.paused, At: at, Speed: f.speed,
 		Message: strings.TrimSpace(f.message), InOrder: len(f.variants) > 0, AddCommands: selection.AddCommands,
+		Settings: selection.DescribeVariants(),
 	})
 }

@@ -53,6 +53,15 @@ func (s *Selection) differences() (settings []report.Setting) {
 	return slices.DeleteFunc(settings, func(s report.Setting) bool { return slices.Min(s.Values) == slices.Max(s.Values) })
 }
 
+// DescribeVariants says, by name, in which settings each variant differs from the others.
+func (s *Selection) DescribeVariants() map[string]string {
+	settings, described := s.differences(), map[string]string{}
+	for i, v := range s.Variants {
+		described[v.Variant] = report.DescribeSettings(settings, i)
+	}
+	return described
+}
+
 // Missed is an error which says that a command worked, but that its result misses an expectation or a requirement.
 type Missed string
 

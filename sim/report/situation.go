@@ -27,7 +27,7 @@ func (r *Run) variantTerms() page.Prose {
 			if isInAbout || len(r.Variants) == 1 || len(r.Variants) > maxUndescribed {
 				continue
 			}
-			term.Text = text.Truncate(r.settingsOf(i), maxWidth)
+			term.Text = text.Truncate(DescribeSettings(r.Settings, i), maxWidth)
 		}
 		if term.Markdown != "" || term.Text != "" {
 			terms = append(terms, term)
@@ -36,10 +36,10 @@ func (r *Run) variantTerms() page.Prose {
 	return page.Terms(terms)
 }
 
-// settingsOf says how the variant at an index differs from the others.
-func (r *Run) settingsOf(variant int) string {
+// DescribeSettings says how the variant at an index differs from the others, as the words after its name.
+func DescribeSettings(settings []Setting, variant int) string {
 	var set, unset []string
-	for _, s := range r.Settings {
+	for _, s := range settings {
 		if value := s.Values[variant]; value != "" {
 			set = append(set, s.Path+"="+value)
 		} else {

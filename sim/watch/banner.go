@@ -82,8 +82,12 @@ func (p *player) situationRows(width, height int) []text.Line {
 
 // variantAbout says what a source's variant is, or returns "".
 func (p *player) variantAbout(source int) string {
-	if s := scenarioOf(p.sources[source]); s != nil && s.VariantAbout != "" {
+	switch s := scenarioOf(p.sources[source]); {
+	case s == nil:
+	case s.VariantAbout != "":
 		return text.Safe(s.Variant) + " " + firstParagraph(s.VariantAbout)
+	case p.options.Settings[s.Variant] != "":
+		return text.Safe(s.Variant + " " + p.options.Settings[s.Variant])
 	}
 	return ""
 }

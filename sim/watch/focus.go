@@ -98,7 +98,15 @@ func chooseFigures(focus model.Focus, runs []*preview) []model.FocusFigure {
 	case len(chosen) == 0:
 		chosen = append(chosen, model.FocusFigure{Metric: model.Completed})
 	}
+	if len(chosen) == 1 && len(focus.Figures) > 1 && chosen[0] == focus.Figures[0] && isBase(focus.Figures[1], runs) {
+		chosen = append(chosen, focus.Figures[1])
+	}
 	return chosen[:min(len(chosen), maxFigures)]
+}
+
+// isBase reports whether a figure is a count to read another against: 40 parcels are too many only beside 37 orders.
+func isBase(f model.FocusFigure, runs []*preview) bool {
+	return f.Metric.Unit() == model.Count && !slices.ContainsFunc(runs, func(run *preview) bool { return valueOf(run, f) == 0 })
 }
 
 // hasWorse reports whether one of two values of a metric can be called the worse.

@@ -19,8 +19,9 @@ const (
 // step is one sentence about the message that is followed.
 type step struct {
 	note
-	kind     model.EventKind
-	isRepeat bool // it differs from an earlier one only by a number, and so is quick to read
+	kind       model.EventKind
+	isRollback bool
+	isRepeat   bool // it differs from an earlier one only by a number, and so is quick to read
 }
 
 // stepKind is what steps have in common that tell nothing new.
@@ -133,9 +134,13 @@ func (f *follower) add(e *model.Event, isKey bool) {
 	if name != "" {
 		f.together = []string{name}
 	}
-	f.steps = append(f.steps, step{
+	place := len(f.steps)
+	for e.Kind == model.EventCrash && place > 0 && f.steps[place-1].at == e.At && f.steps[place-1].isRollback {
+		place-- // The run reports the rollback before the crash that causes it.
+	}
+	f.steps = slices.Insert(f.steps, place, step{
 		note: note{at: e.At, text: text.Safe(sentence), tone: tone, message: e.Message},
-		kind: e.Kind, isRepeat: e.Kind == model.EventDeliver && told > 1,
+		kind: e.Kind, isRepeat: e.Kind == model.EventDeliver && told > 1, isRollback: e.Cause == model.RolledBack,
 	})
 	if e.At > f.subject.until {
 		f.stepsAfter++

@@ -171,6 +171,17 @@ variants: {sessions: {set: {queues.q.requiresSession: true}}, plain: }`), Option
 	v.playUntil(t, time.Second, func() bool { return strings.Contains(prose(v.right()), "receives p-2 only after p-1 is completed") })
 }
 
+func TestATransactionsCrashComesBeforeItsRollbackAndParcelsStandBesideOrders(t *testing.T) {
+	v := viewChosen(t, builtIn(t, "transactions"), Options{})
+	v.playUntil(t, readFrame, v.shows("is rolled back"))
+	assert.Regexp(t, "crashes while it has order-10.*The send of order-10 is rolled back", prose(v.right()))
+	v.playUntil(t, time.Second, v.isOver)
+	for side, parcels := range map[string]string{v.left(): "110", v.right(): "100"} { // Every tenth of 100 orders crashes.
+		assert.Equal(t, parcels, valueOn(t, side, "Parcels shipped"))
+		assert.Equal(t, "100", valueOn(t, side, "Orders completed"))
+	}
+}
+
 func TestWithNoFocusThePairAndTheFigureComeFromTheRuns(t *testing.T) {
 	v := viewChosen(t, scenariotest.Variants(t, crashAtFive), Options{})
 	assert.Equal(t, []string{"receive-and-delete", "peek-lock"}, v.variants(), "only the first loses a message")

@@ -31,6 +31,8 @@ type Options struct {
 	Message string        // the id of the message to follow, which the story key also lists first
 	InOrder bool          // open on the first two variants, and not on the problem beside its fix
 	Back    string        // what the quit key is said to do; "" for "quit"
+	// Settings says, by name, how a variant differs from the others. It is shown for one that has no about.
+	Settings map[string]string
 	// AddCommands, if set, fills in the command of each cure before a story is shown.
 	AddCommands func(*story.Chapter)
 }
