@@ -32,5 +32,5 @@ focus:
     `QuotaExceeded`. A Storage queue can hold hundreds of terabytes, but each of its messages is
     still 64 KB at most.
   try: |
-    Try it with `--variant service-bus --set queues.pictures.enablePartitioning=false`. With one
-    partition, the queue is full in under 14 minutes.
+    Try `--variant service-bus --set queues.pictures.enablePartitioning=false`. With one partition,
+    the queue is full in under 14 minutes.

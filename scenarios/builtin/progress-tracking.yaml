@@ -57,5 +57,5 @@ focus:
     newest receipt can delete the message. Session state finishes first because a crash releases a
     session at once, but a message's lock or visibility timeout must expire.
   try: |
-    Try it with `--variant storage-progress --set consumers.farm.checkpointEvery=10s`. Saving more
+    Try `--variant storage-progress --set consumers.farm.checkpointEvery=10s`. Saving more
     often repeats less work, but needs more calls.

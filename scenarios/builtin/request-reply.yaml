@@ -58,5 +58,5 @@ focus:
     match the two. A queue does not route by `CorrelationId`: its receivers compete. To share a
     reply queue, see `multiplexed-reply`.
   try: |
-    Try it with `--variant storage --set consumers.pricing.pollInterval=100ms --full`. Faster
+    Try `--variant storage --set consumers.pricing.pollInterval=100ms --full`. Faster
     polling adds billed operations.

@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -91,6 +92,17 @@ func TestAChangedScenarioShowsItsOtherHarmAndNamesNoFix(t *testing.T) {
 	assert.Contains(t, page, "fast 4 0 safe 0 4 brief 0 4")
 }
 
+func TestWhatNeverHappenedIsNotCountedInTimes(t *testing.T) {
+	const idle = "{queues: {q: {}}, producers: {p: {to: q, count: 1}}, until: 1s,\nfocus: {figures: %s}}"
+	for metric, want := range map[string]string{
+		"runs":          "No handlers ran.",
+		"reruns":        "No messages were processed again.",
+		"duplicateRuns": "No finished messages were processed again.",
+	} {
+		assert.Contains(t, documentOf(t, run(t, fmt.Sprintf(idle, metric))).Finding, want)
+	}
+}
+
 func TestBuiltInsLeaveTheirPointOnTheScreen(t *testing.T) {
 	const rows = 24 - 1 // The prompt takes one.
 	for _, entry := range scenarios.Catalogue() {
@@ -117,6 +129,7 @@ func TestBuiltInsLeaveTheirPointOnTheScreen(t *testing.T) {
 			assert.Contains(t, words(strings.Join(lines[max(len(lines)-rows, 0):], "\n")), finding)
 			for _, line := range lines {
 				assert.LessOrEqual(t, text.Width(line), 80, line)
+				assert.Zero(t, strings.Count(line, "`")%2, "flags that are broken over two lines cannot be copied: %s", line)
 			}
 		})
 	}

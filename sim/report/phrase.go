@@ -70,6 +70,9 @@ func (m measure) clause(figure string) string {
 			phrase = before + one + after
 		}
 	}
+	if action, isTimes := strings.CutSuffix(phrase, " %s times"); isTimes && figure == "0" {
+		phrase = "%s " + action
+	}
 	if figure == "0" && strings.HasPrefix(phrase, "%s") {
 		figure = "no"
 	}
