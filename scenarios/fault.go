@@ -212,7 +212,7 @@ func (r faultResolver) lossTarget(at yf.Position) {
 func (r faultResolver) checkFailover(at yf.Position) {
 	f, namespace, account := r.f, &r.spec.namespace, &r.spec.account
 	if f.Target == model.Storage.String() {
-		if !strings.Contains(account.Redundancy, "G") && !isFaulty(&account.Given, "redundancy") && !account.Malformed {
+		if !account.HasSecondRegion() && !isFaulty(&account.Given, "redundancy") && !account.Malformed {
 			r.Errorf(at, "%s has no second region (SQ-RED-1); set storage.redundancy to GRS or GZRS", account.Redundancy)
 		}
 		return

@@ -161,6 +161,18 @@ func (f *File) Resolve(variant string, overrides ...Override) (*model.Scenario, 
 	return nil, faults
 }
 
+// ResolveAll resolves every variant as it is written, in the order of [File.Variants].
+func (f *File) ResolveAll() ([]*model.Scenario, error) {
+	all := make([]*model.Scenario, len(f.Variants))
+	for i, name := range f.Variants {
+		var err error
+		if all[i], err = f.Resolve(name); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
 // Check returns the faults of every variant, each once, or nil if all of them resolve.
 func (f *File) Check(overrides ...Override) error {
 	if faults := f.faults(overrides); len(faults) > 0 {

@@ -3,7 +3,6 @@ package sim
 import (
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/queuelab/sim/engine"
@@ -72,7 +71,7 @@ func (s *Services) Outage(of model.Service, d time.Duration) {
 func (s *Services) Failover(of model.Service, planned bool) error {
 	lag, problem := s.account.Lag, ""
 	switch mode := s.namespace.Geo.Mode; {
-	case of == model.Storage && !strings.Contains(s.account.Redundancy, "G"):
+	case of == model.Storage && !s.account.HasSecondRegion():
 		problem = "an account with " + s.account.Redundancy + " has no second region (SQ-RED-1)"
 	case of == model.Storage:
 	case mode == model.NoGeo:

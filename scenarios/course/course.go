@@ -10,6 +10,9 @@ import (
 	"example.com/queuelab/sim/kit/suggest"
 )
 
+// LearnSite is where a source that starts with / is.
+const LearnSite = "https://learn.microsoft.com"
+
 // A Lesson is one place in the course.
 type Lesson struct {
 	// Number counts from 1.

@@ -20,13 +20,10 @@ func File(t *testing.T, source string) *scenarios.File {
 }
 
 // Resolve returns each of a file's variants.
-func Resolve(t *testing.T, file *scenarios.File) (variants []*model.Scenario) {
+func Resolve(t *testing.T, file *scenarios.File) []*model.Scenario {
 	t.Helper()
-	for _, name := range file.Variants {
-		variant, err := file.Resolve(name)
-		require.NoError(t, err)
-		variants = append(variants, variant)
-	}
+	variants, err := file.ResolveAll()
+	require.NoError(t, err)
 	return variants
 }
 

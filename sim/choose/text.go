@@ -129,7 +129,7 @@ func (a Answer) WriteText(w io.Writer, width int) error {
 			metBy = listOffers(append([]Offer{"any queue"}, need.MetBy[len(anyQueue):]...))
 		}
 		b.WriteString("\n")
-		paragraph("", strings.ToUpper(need.Label[:1])+need.Label[1:]+": "+metBy)
+		paragraph("", text.Capital(need.Label)+": "+metBy)
 		for line := range strings.SplitSeq(need.Reason, "\n") {
 			paragraph("  ", line)
 		}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"math"
+	"strings"
 	"time"
 )
 
@@ -58,6 +59,9 @@ const (
 
 // Redundancies lists the kinds of redundancy that a Storage account can have, the default first (SQ-RED-1).
 var Redundancies = [...]string{"LRS", "ZRS", "GRS", "GZRS", "RA-GRS", "RA-GZRS"}
+
+// HasSecondRegion reports whether the account's redundancy is one of the geo-redundant kinds (SQ-RED-1).
+func (a *Account) HasSecondRegion() bool { return strings.Contains(a.Redundancy, "G") }
 
 // MaxRetries is the highest maxRetries that a client takes (SB-RETRY-1).
 const MaxRetries = 100

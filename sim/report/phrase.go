@@ -106,7 +106,7 @@ func (m measure) shortFigure(figure string, value float64) string {
 }
 
 // sentence adds a capital and a full stop. The clause must not start with a user's name for something.
-func sentence(clause string) string { return strings.ToUpper(clause[:1]) + clause[1:] + "." }
+func sentence(clause string) string { return text.Capital(clause) + "." }
 
 // quoted marks a variant's name in a sentence, where "with peak" or "with storage" would read as plain words.
 func quoted(variant string) string { return page.Quoted(variant) }

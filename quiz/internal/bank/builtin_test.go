@@ -52,7 +52,7 @@ func TestTheBankCoversTheSyllabus(t *testing.T) {
 
 func TestEveryAnswerIsExplainedAndSourced(t *testing.T) {
 	for _, q := range builtin(t) {
-		assert.True(t, slices.ContainsFunc(q.Sources, func(link string) bool { return strings.HasPrefix(link, LearnSite+"/") }), q.ID)
+		assert.True(t, slices.ContainsFunc(q.Sources, func(link string) bool { return strings.HasPrefix(link, course.LearnSite+"/") }), q.ID)
 		for _, part := range q.Parts {
 			for _, option := range part.Options {
 				// A proposal or an item has one reason, which goes with its right answer.

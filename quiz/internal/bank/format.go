@@ -21,8 +21,6 @@ import (
 const (
 	formatVersion = 1
 	trapCount     = 25
-	// LearnSite is where a source that starts with / is.
-	LearnSite = "https://learn.microsoft.com"
 )
 
 // Schema returns the JSON Schema of a YAML bank.
@@ -98,11 +96,11 @@ var (
 
 	link = yf.Convert(prose, func(text string) (string, error) {
 		if strings.HasPrefix(text, "/") {
-			text = LearnSite + text
+			text = course.LearnSite + text
 		}
 		address, err := url.Parse(text)
 		if err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http" {
-			return "", fmt.Errorf("%s is not a link; start it with https://, or with / for a page on %s", yf.Quote(text), LearnSite)
+			return "", fmt.Errorf("%s is not a link; start it with https://, or with / for a page on %s", yf.Quote(text), course.LearnSite)
 		}
 		return text, nil
 	})

@@ -52,7 +52,7 @@ func (l Layout) entry(e Entry) []string {
 	return slices.Concat(lines, []string{""},
 		l.beforeUnbroken(title, fmt.Sprintf("(quiz learn %d)", lesson.Number)),
 		l.hang(l.say(seeLabel)+": ", strings.Join(e.see, ", ")),
-		l.beforeUnbroken(l.say(sourceLabel)+":", "https://learn.microsoft.com"+e.source),
+		l.beforeUnbroken(l.say(sourceLabel)+":", course.LearnSite+e.source),
 	)
 }
 

@@ -93,27 +93,23 @@ func (l *Lesson) Question() int { return l.at - len(l.Steps) }
 func (l *Lesson) Finished() bool { return l.at == l.Length() }
 
 // Next runs the step's command, if it has one, and goes on to the next step or question.
-func (l *Lesson) Next() { l.next(false) }
+func (l *Lesson) Next() {
+	l.advance(false)
+	l.save()
+}
 
-func (l *Lesson) next(typed bool) {
+func (l *Lesson) advance(typed bool) {
 	if step := l.Step(); step != nil && step.Command != "" {
 		turn := Turn{Command: step.Command, Typed: typed, Undoes: l.changed}
 		if l.changed { // The text is true only of the lesson's own commands.
 			l.rebuildSandbox()
 		}
-		turn.Reply = l.runCommandOf(step)
+		turn.Reply = l.Sandbox.Run(step.Command)
+		turn.Reply.Code = nil // A lesson gives its code on screens of their own.
 		l.Turns = append(l.Turns, turn)
 	}
 	l.at++
 	l.beginStep()
-	l.save()
-}
-
-// runCommandOf leaves the SDK call out of the reply, since a lesson gives its code on screens of their own.
-func (l *Lesson) runCommandOf(step *lesson.Step) sandbox.Reply {
-	reply := l.Sandbox.Run(step.Command)
-	reply.Code = nil
-	return reply
 }
 
 // MakeGuess records a guess, and goes on.
@@ -126,7 +122,8 @@ func (l *Lesson) MakeGuess(option int) {
 // It reports whether the learner asks to leave.
 func (l *Lesson) Type(command string) (quit bool) {
 	if wanted := l.Step().Command; wanted != "" && slices.Equal(words(command), words(wanted)) {
-		l.next(true)
+		l.advance(true)
+		l.save()
 		return false
 	}
 	reply := l.learner.Run(l.Sandbox, command)
@@ -164,11 +161,7 @@ func (l *Lesson) replayTo(end int) {
 	l.at = 0
 	l.beginStep()
 	for l.at < end {
-		if step := l.Step(); step != nil && step.Command != "" {
-			l.Turns = append(l.Turns, Turn{Command: step.Command, Reply: l.runCommandOf(step)})
-		}
-		l.at++
-		l.beginStep()
+		l.advance(false)
 	}
 }
 

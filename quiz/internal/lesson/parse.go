@@ -9,8 +9,8 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
-	"example.com/queuelab/quiz/internal/bank"
 	"example.com/queuelab/quiz/internal/sandbox"
+	"example.com/queuelab/scenarios/course"
 	"example.com/queuelab/sim/kit/text"
 	yf "example.com/queuelab/sim/kit/yamlfile"
 )
@@ -52,7 +52,7 @@ func (l *Lesson) parseHeader(name, header string) error {
 	if err != nil {
 		return err
 	}
-	links := yf.List(yf.Convert(yf.Text(), func(path string) (string, error) { return bank.LearnSite + path, nil }))
+	links := yf.List(yf.Convert(yf.Text(), func(path string) (string, error) { return course.LearnSite + path, nil }))
 	var faults yf.Decoder
 	read := yf.Table[Lesson]{What: "a lesson's header", Fields: []yf.Field[Lesson]{
 		yf.Key("questions", "Ids in the bank.", yf.List(yf.Text()), func(l *Lesson) *[]string { return &l.Questions }).Required(),

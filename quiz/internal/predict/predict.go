@@ -16,6 +16,7 @@ import (
 	"example.com/queuelab/quiz/internal/bank"
 	"example.com/queuelab/quiz/internal/exercise"
 	"example.com/queuelab/scenarios"
+	"example.com/queuelab/scenarios/course"
 	"example.com/queuelab/sim/kit/yamlfile"
 )
 
@@ -133,7 +134,7 @@ func (t template) question(ctx context.Context, seed uint64) (*bank.Question, er
 		}
 		if q != nil {
 			for _, page := range t.sources {
-				q.Sources = append(q.Sources, bank.LearnSite+page)
+				q.Sources = append(q.Sources, course.LearnSite+page)
 			}
 			return q, nil
 		}

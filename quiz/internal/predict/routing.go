@@ -157,8 +157,6 @@ func ignoresCase(messages []sample) belief {
 		"Values must match exactly. Only the names of properties ignore case.", rerun("producers=" + producers)}
 }
 
-func capitalized(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
-
 func withFilter(sql string) prediction { return rerun(f(`%s.wanted={sql: "%s"}`, rulesPath, sql)) }
 
 // sqlFilter asks what a filter makes of missing properties and letter case (F-UNK-2, F-UNK-7, F-TYPE-6).
@@ -167,7 +165,7 @@ func sqlFilter(random *rand.Rand) situation {
 	var messages []sample
 	var colorless string // the id of the message with no color
 	var large bool       // whether its amount is over the limit
-	for i, color := range someOf(random, 4, colors[0], capitalized(colors[0]), colors[1], "") {
+	for i, color := range someOf(random, 4, colors[0], text.Capital(colors[0]), colors[1], "") {
 		amount := limit + oneOf(random, -5, 5, 20)
 		messages = append(messages, sample{color: color, amount: f("%d", amount)})
 		if color == "" {
@@ -198,7 +196,7 @@ topics: {$items: {subscriptions: {review: {rules: {wanted: {sql: "%s"}}}}}}
 producers: %s`, sql, producers),
 		message: colorless,
 		answer:  selected,
-		why: f("A message is selected only if the filter is true. '%s' is not '%s'. ", capitalized(colors[0]), colors[0]) +
+		why: f("A message is selected only if the filter is true. '%s' is not '%s'. ", text.Capital(colors[0]), colors[0]) +
 			f("For %s, which has no `color`, `%s` is unknown, neither true nor false", colorless, test) + whole,
 		beliefs: []belief{
 			{"a missing property is different from every value", "Comparing it gives unknown, and so does `NOT` of that.",
@@ -217,7 +215,7 @@ func correlationFilter(random *rand.Rand) situation {
 	subject, color := subjects[0], colors[0]
 	messages := someOf(random, 4,
 		sample{subject, color, ""}, sample{subject, color, "20"}, sample{subject, colors[1], ""}, sample{subjects[1], color, ""},
-		sample{subject, "", ""}, sample{capitalized(subject), color, ""}, sample{subject, capitalized(color), "5"})
+		sample{subject, "", ""}, sample{text.Capital(subject), color, ""}, sample{subject, text.Capital(color), "5"})
 	listed, producers := describeSamples(messages)
 	with := func(form string) prediction {
 		return withFilter(f(form, "sys.Label = '"+subject+"'", "color = '"+color+"'"))

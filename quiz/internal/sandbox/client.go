@@ -75,6 +75,11 @@ func (w *world) connect(name string, grant *model.Grant) *client {
 
 func (st *step) actorName() string { return cmp.Or(st.text("as"), you) }
 
+// mayMean reports whether the command names this client, or names none.
+func (st *step) mayMean(c *client) bool {
+	return !st.has("as") || strings.EqualFold(c.name, st.actorName())
+}
+
 // actor returns the client that makes the command's calls. It connects a new one, so call it after every check.
 func (st *step) actor() *client {
 	if c := st.findClient(st.actorName()); c != nil {

@@ -140,7 +140,7 @@ func (st *step) held(number int) (*delivery, error) {
 		}
 	}
 	all := keep(st.messages[number-1].deliveries, func(d *delivery) bool {
-		return (!st.has("as") || strings.EqualFold(d.client.name, st.actorName())) && (from == nil || d.Entity.ID == from.ID)
+		return st.mayMean(d.client) && (from == nil || d.Entity.ID == from.ID)
 	})
 	known := keep(all, func(d *delivery) bool { return !d.forgotten })
 	if len(known) == 0 {
@@ -171,7 +171,7 @@ func (st *step) heldByReceipt(number int, name string) (*delivery, error) {
 		return nil, cannot("#%d has had no pop receipt %s.", number, quote(name))
 	}
 	for _, d := range st.messages[number-1].deliveries {
-		if d.receipt == kept.receipt && !d.forgotten && (!st.has("as") || st.findClient(st.actorName()) == d.client) {
+		if d.receipt == kept.receipt && !d.forgotten && st.mayMean(d.client) {
 			return d, nil
 		}
 	}

@@ -145,7 +145,7 @@ func (st *step) create(e model.Entity, first *rule) error {
 	}
 	st.show(sdk.Create(e, typed(e.Kind, settings), written))
 	if e.Service == model.Storage {
-		st.shown[declaration{st.actorName(), "queue"}] = sdk.Queue(e.Name, false).CSharp[0]
+		st.noteDeclared(st.actorName(), "queue", sdk.Queue(e.Name, false))
 	}
 	return nil
 }

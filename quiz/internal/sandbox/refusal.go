@@ -102,7 +102,7 @@ func (st *step) explainCause(cause model.Cause, c call) string {
 		spent := "The Premium tier's messaging units are fully used in this second"
 		if st.namespace.Tier != model.Premium {
 			spent = fmt.Sprintf("The %s tier has %s credits for each second, and too few are left",
-				capital(st.namespace.Tier.String()), text.Count(model.CreditsPerSecond))
+				text.Capital(st.namespace.Tier.String()), text.Count(model.CreditsPerSecond))
 		}
 		return "the call is throttled. " + spent + ". Wait, and try again."
 	case model.ServerBusy:
@@ -153,7 +153,7 @@ func (st *step) explainNotFound(c call) string {
 
 func (st *step) explainSize(c call) string {
 	tier := st.namespace.Tier
-	limit := "A message in the " + capital(tier.String()) + " tier is " + text.Size(c.entity.MaxMessageSize) +
+	limit := "A message in the " + text.Capital(tier.String()) + " tier is " + text.Size(c.entity.MaxMessageSize) +
 		" at most, with its properties."
 	cure := "Use the Premium tier, or put the body in a blob and send the blob's name."
 	if tier == model.Premium {

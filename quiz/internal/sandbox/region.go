@@ -8,6 +8,7 @@ import (
 	"example.com/queuelab/quiz/internal/sandbox/sdk"
 	"example.com/queuelab/scenarios"
 	"example.com/queuelab/sim/kit/suggest"
+	"example.com/queuelab/sim/kit/text"
 	yf "example.com/queuelab/sim/kit/yamlfile"
 	"example.com/queuelab/sim/model"
 )
@@ -40,7 +41,7 @@ func (st *step) readNamespace() (model.Namespace, error) {
 }
 
 func describeNamespace(n model.Namespace) string {
-	s := "in the " + capital(n.Tier.String()) + " tier"
+	s := "in the " + text.Capital(n.Tier.String()) + " tier"
 	switch n.Geo.Mode {
 	case model.DisasterRecovery:
 		s += ", with Geo-disaster recovery"

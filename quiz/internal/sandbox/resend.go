@@ -41,7 +41,7 @@ func (st *step) reply() error {
 		d.Fields.System[field] = request.Fields.System[source]
 	}
 	st.show(sdk.Reply(to.Entity, d.Message, from))
-	st.shown[declaration{request.client.name, "sender"}] = sdk.Sender(to.Entity).CSharp[0]
+	st.noteDeclared(request.client.name, "sender", sdk.Sender(to.Entity))
 	if st.sendAll(request.client, to, []draft{d}, false) {
 		st.sayProperties(systemProperties(&sim.Message{Fields: d.Fields}, false))
 	}

@@ -28,13 +28,8 @@ func (st *step) readRule(name string) (*rule, error) {
 	case "false":
 		written.SQL = sdk.FalseFilter
 	}
-	written.Correlation.User = st.properties()
-	correlates := len(written.Correlation.User) > 0
-	for field := range filter.FieldCount {
-		if value, given := st.value(scenarios.SystemKey(field)); given {
-			written.Correlation.System[field], correlates = filter.String(value), true
-		}
-	}
+	var correlates bool
+	written.Correlation, correlates = st.fields()
 	switch {
 	case correlates && st.has("sql"):
 		return nil, mistake(`A rule has one filter: SQL or correlation. Put all of the SQL in quotes, as in sql="color = 'red'".`)

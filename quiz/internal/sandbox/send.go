@@ -60,13 +60,9 @@ func (st *step) readDraft(to *model.EntityDefinition) (d draft, _ error) {
 		return d, err
 	}
 	d.Size, _ = t.Size.Literal.AsInt()
-	d.Fields.User, d.Fields.TimeToLive, d.Delay, d.base64 = st.properties(), t.TimeToLive, max(t.Delay, t.ScheduledAt-st.Now()), t.Base64
-	hasProperties := len(d.Fields.User) > 0
-	for field := range filter.FieldCount {
-		if value, given := st.value(scenarios.SystemKey(field)); given {
-			d.Fields.System[field], hasProperties = filter.String(value), true
-		}
-	}
+	var hasProperties bool
+	d.Fields, hasProperties = st.fields()
+	d.Fields.TimeToLive, d.Delay, d.base64 = t.TimeToLive, max(t.Delay, t.ScheduledAt-st.Now()), t.Base64
 	switch {
 	case st.has("size") && t.Size.Kind != model.Literal:
 		return d, mistake("size is one size for all of the messages, such as 300KB.")

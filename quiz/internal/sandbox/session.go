@@ -44,7 +44,7 @@ func (st *step) accept() error {
 		st.refused(err, call{op: model.OpAcceptSession, entity: in, client: c, session: wanted})
 		return nil
 	}
-	st.shown[declaration{c.name, "receiver"}] = strings.Join(st.receiverOf(c, in).Code().CSharp, "\n")
+	st.noteDeclared(c.name, "receiver", st.receiverOf(c, in).Code())
 	st.say(c.subject("{accept|accepts} the session %s. It is locked until %s."), quote(id), clock(c.SessionLockedUntil(in.Name)))
 	return nil
 }
@@ -63,7 +63,7 @@ func (st *step) acceptedSessions(in *model.EntityDefinition) (all []accepted) {
 	for _, c := range st.clients {
 		for _, e := range st.list() {
 			id, held := c.Session(e.Name)
-			if held && (in == nil || e.ID == in.ID) && (!st.has("as") || strings.EqualFold(c.name, st.actorName())) {
+			if held && (in == nil || e.ID == in.ID) && st.mayMean(c) {
 				all = append(all, accepted{c, e, id})
 			}
 		}

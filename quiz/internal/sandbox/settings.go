@@ -243,6 +243,18 @@ func (st *step) properties() (all []filter.Property) {
 	return all
 }
 
+// fields returns the system and application properties that the command gives, and reports whether there are any.
+func (st *step) fields() (m filter.Message, hasAny bool) {
+	m.User = st.properties()
+	hasAny = len(m.User) > 0
+	for field := range filter.FieldCount {
+		if value, given := st.value(scenarios.SystemKey(field)); given {
+			m.System[field], hasAny = filter.String(value), true
+		}
+	}
+	return m, hasAny
+}
+
 // readPart reads settings with one of the loader's functions. If one alone has the fault, the error names its key.
 func readPart[T any](settings []setting, read func(*yf.Node) (T, error)) (T, error) {
 	value, err := read(mapOf(settings))

@@ -140,7 +140,7 @@ func (st *step) showEntity(e *model.EntityDefinition) {
 		st.say("%s is a Storage queue. Its approximate message count is %s, which includes invisible messages.", e.Name,
 			text.Count(census.Total()))
 	case e.Kind.IsDeadLetterQueue():
-		st.say("%s holds %s.", capital(place(e.Name)), text.Plural(census.Total(), "message"))
+		st.say("%s holds %s.", text.Capital(place(e.Name)), text.Plural(census.Total(), "message"))
 	default:
 		st.say("%s is a %s, %s.", e.Name, kindName(e.Entity), describeNamespace(st.namespace))
 		st.said = append(st.said, text.Para{Text: fillRow(settingsOf(e), 72)}.After("   ", text.Normal))

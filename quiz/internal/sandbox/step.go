@@ -42,11 +42,16 @@ func (st *step) show(code sdk.Code) { st.code = st.code.Then(code) }
 
 // declare shows the code that makes a sender, a receiver or a queue client, unless that is the one that was last shown.
 func (st *step) declare(c *client, variable string, code sdk.Code) {
-	key, made := declaration{c.name, variable}, strings.Join(code.CSharp, "\n")
-	if st.shown[key] != made {
-		st.shown[key] = made
+	if st.noteDeclared(c.name, variable, code) {
 		st.show(code)
 	}
+}
+
+// noteDeclared remembers the code that last made a client's variable, and reports whether it differs from the one before.
+func (w *world) noteDeclared(client, variable string, code sdk.Code) (isNew bool) {
+	key, made := declaration{client, variable}, strings.Join(code.CSharp, "\n")
+	isNew, w.shown[key] = w.shown[key] != made, made
+	return isNew
 }
 
 func (st *step) usage() error {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/queuelab/quiz/internal/sandbox/sdk"
 	"example.com/queuelab/sim"
@@ -44,9 +43,7 @@ func (st *step) inTransaction() (*client, error) {
 	if err := st.wantArgs(0, 0); err != nil {
 		return nil, err
 	}
-	open := keep(st.clients, func(c *client) bool {
-		return c.InTransaction() && (!st.has("as") || strings.EqualFold(c.name, st.actorName()))
-	})
+	open := keep(st.clients, func(c *client) bool { return c.InTransaction() && st.mayMean(c) })
 	switch open = prefer(open, func(c *client) bool { return c.name == you }); len(open) {
 	case 0:
 		return nil, cannot("No transaction is open. Start one with begin.")

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"example.com/queuelab/quiz/internal/sandbox/sdk"
 	"example.com/queuelab/sim"
@@ -41,12 +39,7 @@ func endSentence(s string) string {
 	return s + "."
 }
 
-func capital(s string) string {
-	r, size := utf8.DecodeRuneInString(s)
-	return string(unicode.ToUpper(r)) + s[size:]
-}
-
-func sentence(s string) string { return endSentence(capital(s)) }
+func sentence(s string) string { return endSentence(text.Capital(s)) }
 
 // agree chooses between the two halves of each {singular|plural} in a format.
 func agree(count int, format string) string {

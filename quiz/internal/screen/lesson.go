@@ -9,7 +9,6 @@ import (
 	"example.com/queuelab/scenarios"
 	"example.com/queuelab/scenarios/course"
 	"example.com/queuelab/sim/kit/tui"
-	"example.com/queuelab/sim/model"
 )
 
 // Lessons lists the lessons until the learner leaves.
@@ -101,11 +100,9 @@ func (u *UI) watchScenario(name string) error {
 	if err != nil {
 		return err
 	}
-	variants := make([]*model.Scenario, len(file.Variants))
-	for i, variant := range file.Variants {
-		if variants[i], err = file.Resolve(variant); err != nil {
-			return err
-		}
+	variants, err := file.ResolveAll()
+	if err != nil {
+		return err
 	}
 	return u.play(variants, "")
 }

@@ -41,15 +41,11 @@ func New(id string, demo bank.Demo) (*Show, error) {
 	if err != nil {
 		return nil, err
 	}
-	show := &Show{Demo: demo, File: file, name: name}
-	for _, name := range file.Variants {
-		variant, err := file.Resolve(name)
-		if err != nil {
-			return nil, err
-		}
-		show.Variants = append(show.Variants, variant)
+	variants, err := file.ResolveAll()
+	if err != nil {
+		return nil, err
 	}
-	return show, nil
+	return &Show{Demo: demo, File: file, Variants: variants, name: name}, nil
 }
 
 // Save writes the scenario into a folder, and returns its path. It replaces nothing: if the name

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/queuelab/sim/filter"
+	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/model"
 )
 
@@ -35,7 +36,7 @@ var otherFlags = map[string]string{
 }
 
 func (s Setting) cSharp() string {
-	name, value := strings.ToUpper(s.Key[:1])+s.Key[1:], literalOf(s.Value).cSharp
+	name, value := text.Capital(s.Key), literalOf(s.Value).cSharp
 	switch s.Key {
 	case filterExceptionsKey:
 		name = "Enable" + name

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/queuelab/sim/kit/shell"
+	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/model"
 )
 
@@ -15,8 +16,7 @@ const (
 
 // CreateNamespace creates a Service Bus namespace.
 func CreateNamespace(n model.Namespace) Code {
-	tier := n.Tier.String()
-	flags := []string{resourceGroup, "--name " + resourceName, "--sku " + strings.ToUpper(tier[:1]) + tier[1:]}
+	flags := []string{resourceGroup, "--name " + resourceName, "--sku " + text.Capital(n.Tier.String())}
 	if n.MessagingUnits > 1 {
 		flags = append(flags, "--capacity "+strconv.Itoa(n.MessagingUnits))
 	}
