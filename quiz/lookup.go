@@ -24,6 +24,6 @@ func Lookup(options Options, words string) error {
 
 // CompleteTerm returns the ways to finish a term of the glossary, of which some whole words and the start of another are typed.
 func CompleteTerm(before []string, start string) []string {
-	index, _ := glossary.NewIndex() // Looking a term up reports the error.
+	index, _ := glossary.LoadIndex() // Looking a term up reports the error.
 	return index.Complete(before, start)
 }

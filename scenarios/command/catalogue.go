@@ -11,30 +11,27 @@ import (
 	"example.com/queuelab/sim/kit/text"
 )
 
-// catalogueIndex finds a built-in scenario as [scenarios.Open] does, or returns -1.
-func catalogueIndex(name string) int {
-	return slices.IndexFunc(scenarios.Catalogue(), func(e scenarios.Entry) bool { return e.Name == strings.ToLower(name) })
-}
-
 // builtInGroup is the catalogue's group for a scenario, or "" if it is not built in.
 func builtInGroup(name string) string {
-	if i := catalogueIndex(name); i >= 0 {
-		return scenarios.Catalogue()[i].Group
+	name = strings.ToLower(name) // as [scenarios.Open] takes it
+	if !scenarios.IsBuiltIn(name) {
+		return ""
 	}
-	return ""
+	return course.ByTopic(name).String()
 }
 
 // placeInCourse names a built-in scenario's lesson and what follows it. It is "" for any other scenario.
+// It does without the catalogue, which parses every built-in file.
 func placeInCourse(name string) string {
-	entries, i := scenarios.Catalogue(), catalogueIndex(name)
-	if i < 0 {
+	lesson, topics := builtInGroup(name), course.Topics()
+	if lesson == "" {
 		return ""
 	}
-	lesson := course.ByTopic(entries[i].Name)
-	if i == len(entries)-1 {
-		return lesson.String() + ". Last scenario. Next: quiz learn"
+	later := topics[slices.Index(topics, strings.ToLower(name))+1:]
+	if next := slices.IndexFunc(later, scenarios.IsBuiltIn); next >= 0 {
+		return lesson + ". Next: simulate run " + later[next]
 	}
-	return lesson.String() + ". Next: simulate run " + entries[i+1].Name
+	return lesson + ". Last scenario. Next: quiz learn"
 }
 
 // List lays out the built-in scenarios for a terminal, by lesson.

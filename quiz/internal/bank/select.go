@@ -72,7 +72,7 @@ func (b *Bank) topicKeys(entries []string) (map[string]bool, error) {
 
 // topicsMeant returns those of the bank's topics that a lesson's id or a word of the glossary stands for.
 func (b *Bank) topicsMeant(name string, known map[string]bool) ([]string, error) {
-	index, err := glossary.NewIndex()
+	index, err := glossary.LoadIndex()
 	if err != nil {
 		return nil, err
 	}

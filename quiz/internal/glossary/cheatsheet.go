@@ -3,6 +3,7 @@ package glossary
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/kit/yamlfile"
@@ -86,7 +87,7 @@ const emptyCell = "-"
 
 func (l Layout) cells(p phrase) []string { return strings.Split(l.say(p), " | ") }
 
-func loadSections() ([]section, error) {
+var loadSections = sync.OnceValues(func() ([]section, error) {
 	rowFields := append(yamlfile.Within(func(r *row) *phrase { return &r.phrase }, phraseFields()...),
 		yamlfile.Key("rules", "Rules of docs/azure.", yamlfile.List(yamlfile.Text()), func(r *row) *[]string { return &r.rules }))
 	rows := yamlfile.List(yamlfile.Table[row]{What: "a row", Fields: rowFields}.Type())
@@ -95,4 +96,4 @@ func loadSections() ([]section, error) {
 		yamlfile.Key("header", "The names of the columns.", phraseType(), func(s *section) *phrase { return &s.header }),
 		yamlfile.Key("rows", "The rows or items.", rows, func(s *section) *[]row { return &s.rows }).Required(),
 	}}.Type()))
-}
+})

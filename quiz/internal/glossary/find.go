@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/agnivade/levenshtein"
@@ -21,8 +22,10 @@ type Index struct {
 	byKey [3]map[string][]int
 }
 
-// NewIndex indexes all the entries.
-func NewIndex() (*Index, error) {
+// LoadIndex returns the index of all the entries. It is made once, since a screen looks its term up for every frame.
+func LoadIndex() (*Index, error) { return loadIndex() }
+
+var loadIndex = sync.OnceValues(func() (*Index, error) {
 	entries, err := loadEntries()
 	x := &Index{entries: entries, byKey: [3]map[string][]int{{}, {}, {}}}
 	for place, e := range entries {
@@ -35,7 +38,7 @@ func NewIndex() (*Index, error) {
 		}
 	}
 	return x, err
-}
+})
 
 func addOnce(places map[string][]int, key string, place int) {
 	if !slices.Contains(places[key], place) {

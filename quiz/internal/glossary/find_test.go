@@ -13,7 +13,7 @@ import (
 
 func index(t *testing.T) *Index {
 	t.Helper()
-	x, err := NewIndex()
+	x, err := LoadIndex()
 	require.NoError(t, err)
 	return x
 }

@@ -14,7 +14,7 @@ func (l Layout) Lookup(words string) ([]string, error) {
 	if words == "" {
 		return l.CheatSheet()
 	}
-	index, err := NewIndex()
+	index, err := LoadIndex()
 	if err != nil {
 		return nil, err
 	}

@@ -76,13 +76,18 @@ func countOf[T any](items []T, isDone func(T) bool) Count {
 	return Count{len(items) - len(slices.DeleteFunc(slices.Clone(items), isDone)), len(items)}
 }
 
+// Finished counts the lessons that are done.
+func Finished(lessons []LessonProgress) Count {
+	return countOf(lessons, func(lesson LessonProgress) bool { return lesson.Done })
+}
+
 // Stats sums up the pool, and says what comes next.
 func (l *Learner) Stats() Stats {
 	today, whole := l.today(), l.whole()
 	labs, _ := whole.Labs() // Opening them reports the error.
 	stats := Stats{
 		Topics: l.topics(), Paused: l.UnfinishedExam(), Next: l.Path()[0], Flags: l.Flags(),
-		Lessons: countOf(l.Lessons(), func(lesson LessonProgress) bool { return lesson.Done }),
+		Lessons: Finished(l.Lessons()),
 		Labs:    countOf(labs, func(lab *Lab) bool { return lab.Progress().Solved }),
 	}
 	for _, q := range l.Pool {

@@ -12,10 +12,11 @@ import (
 
 // Lessons lists the course: a heading, a gap, and then a row for each of [learning.Learner.Lessons].
 func Lessons(learner *learning.Learner) []text.Para {
-	done := learner.Stats().Lessons
+	lessons := learner.Lessons()
+	done := learning.Finished(lessons)
 	paras := []text.Para{text.Literal(text.Normal, "Each lesson takes about five minutes. You have finished %d of %d.", done.Done,
 		done.Of), gap}
-	for _, l := range learner.Lessons() {
+	for _, l := range lessons {
 		paras = append(paras, lessonRow(l))
 	}
 	return paras
