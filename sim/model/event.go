@@ -111,6 +111,7 @@ const (
 	EventLockLost    // a settlement or delete (Operation) is refused
 	EventReply       // a reply's first run begins, Span after its request was offered; Cause may be Misrouted
 	EventLetGo       // the client is done with the delivery
+	EventWorkDone    // a real client reports that it has finished the work of a message, which may be settled already
 
 	// Sessions: Session, Consumer, Instance.
 
@@ -125,11 +126,12 @@ const (
 
 	// Faults.
 
-	EventCrash     // Consumer, Instance, Until; Cause is None, SilentCrash, or the error and Operation that shut a host down
-	EventRestart   // Consumer, Instance; also its first start
-	EventOutage    // Target, Until
-	EventDropLocks // Entity
-	EventFailover  // Target
+	EventCrash      // Consumer, Instance, Until; Cause is None, SilentCrash, or the error and Operation that shut a host down
+	EventRestart    // Consumer, Instance; also its first start
+	EventOutage     // Target, Until
+	EventDropLocks  // Entity
+	EventFailover   // Target
+	EventDisconnect // the connections of a Producer or Consumer are broken
 
 	// Announcements, which only a source of events gives: Definition, but not for a deletion.
 
@@ -147,10 +149,10 @@ const (
 var eventNames = [EventKindCount]string{
 	"offer", "claim-check", "acknowledge", "send-fail", "duplicate", "filter", "unmatched", "park", "unpark",
 	"enqueue", "activate", "deliver", "renew", "release", "defer", "complete", "dead-letter", "expire", "lose", "cancel", "forward",
-	"buffer", "run", "run-end", "run-cut", "checkpoint", "renewal-over", "renew-fail", "lock-lost", "reply", "let-go",
+	"buffer", "run", "run-end", "run-cut", "checkpoint", "renewal-over", "renew-fail", "lock-lost", "reply", "let-go", "work-done",
 	"session-accept", "session-renew", "session-release",
 	"call", "retry",
-	"crash", "restart", "outage", "drop-locks", "failover",
+	"crash", "restart", "outage", "drop-locks", "failover", "disconnect",
 	"start", "entity", "entity-delete", "rule", "rule-delete", "client",
 }
 

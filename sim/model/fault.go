@@ -17,11 +17,16 @@ const (
 	DropLocks
 	// Failover moves servicebus or storage to its second region: {failover: SERVICE, at, planned}.
 	Failover
+	// Disconnect breaks a client's connections once, and its process lives on: {disconnect: CLIENT, at}.
+	Disconnect
 )
+
+// RealClients is the name that faults and events give to every client that is not simulated.
+const RealClients = "command"
 
 // String is the fault's key in a scenario file.
 func (k FaultKind) String() string {
-	return [...]string{"crash", "loseReplies", "outage", "dropLocks", "failover"}[k]
+	return [...]string{"crash", "loseReplies", "outage", "dropLocks", "failover", "disconnect"}[k]
 }
 
 // Values of [Fault.Instance] other than an instance's number.
