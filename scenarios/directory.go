@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"example.com/queuelab/sim/kit/suggest"
@@ -71,7 +72,21 @@ func newDirectory(decoder *yf.Decoder, spec *scenarioSpec) directory {
 
 func (d *directory) find(name string) *entity {
 	name = strings.ToLower(strings.TrimSpace(name))
-	return cmp.Or(d.byName[name], d.byName[strings.Replace(name, "/subscriptions/", "/", 1)]) // Azure's own path (SB-DLQ-2)
+	if e := d.byName[name]; e != nil {
+		return e
+	}
+	return d.byName[withoutSubscriptionsSegment(name)]
+}
+
+// withoutSubscriptionsSegment turns Azure's own path of a subscription (SB-DLQ-2) into TOPIC/NAME.
+func withoutSubscriptionsSegment(path string) string {
+	segments := strings.Split(path, "/")
+	for i := 1; i < len(segments)-1; i++ {
+		if strings.EqualFold(segments[i], "subscriptions") {
+			return strings.Join(slices.Delete(segments, i, i+1), "/")
+		}
+	}
+	return path
 }
 
 func (d *directory) declare(e *entity) *entity {

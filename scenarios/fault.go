@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/queuelab/sim/kit/suggest"
 	"example.com/queuelab/sim/kit/units"
 	yf "example.com/queuelab/sim/kit/yamlfile"
 	"example.com/queuelab/sim/model"
@@ -28,6 +29,7 @@ var faultKeys = [...]struct {
 	model.Outage:      {[]string{"at", "for"}, "{outage: servicebus, at: 2m, for: 30s}"},
 	model.DropLocks:   {[]string{"at"}, "{dropLocks: orders, at: 2m}"},
 	model.Failover:    {[]string{"at", "planned"}, "{failover: servicebus, at: 2m}"},
+	model.Disconnect:  {[]string{"at", "instance"}, "{disconnect: worker, at: 2m}"},
 }
 
 func faultType() yf.Type[faultSpec] {
@@ -52,15 +54,16 @@ func faultType() yf.Type[faultSpec] {
 		return model.Sends << i, nil
 	})
 	return yf.Table[s]{What: "a fault", Fields: []yf.Field[s]{
-		target(model.Crash, "The consumer to kill."),
-		target(model.LoseReplies, "The producer or consumer whose calls arrive but are not answered."),
+		target(model.Crash, "The consumer to kill; or command, the program that simulate serve runs."),
+		target(model.LoseReplies, "The producer or consumer whose calls arrive but are not answered; or command, the real clients."),
 		target(model.Outage, "What stops: servicebus, storage, or a name in a consumer's dependsOn."),
 		target(model.DropLocks, "The Service Bus entity whose locks are all freed."),
 		target(model.Failover, "The service that moves to its second region: servicebus or storage."),
+		target(model.Disconnect, "The producer or consumer whose connections break; or command, the real clients."),
 		yf.Key("at", "When it strikes.", timeType, func(s *s) *time.Duration { return &s.At }),
 		yf.Key("down", "crash: how long the consumer is down.",
 			timeType, func(s *s) *time.Duration { return &s.down }).Default("10s"),
-		yf.Key("instance", "crash: which instance, from 1; or all; or any, drawn for each crash.",
+		yf.Key("instance", "crash and disconnect: which instance, from 1; or all; or any, drawn for each crash.",
 			instance, func(s *s) *int { return &s.Instance }).Default("all"),
 		yf.Key("silent", "crash: a hang or a vanished machine, which the broker does not notice.",
 			boolType, func(s *s) *bool { return &s.Silent }).Default("false"),
@@ -83,6 +86,8 @@ func faultType() yf.Type[faultSpec] {
 type faultResolver struct {
 	*resolver
 	f *faultSpec
+	// added means that the fault joins a run that has begun, and so needs no time and may name an entity made since.
+	added bool
 }
 
 func (r faultResolver) resolve() model.Fault {
@@ -98,7 +103,7 @@ func (r faultResolver) resolve() model.Fault {
 		r.Errorf(f.KeyAt(kinds[1]), "%s and %s are two faults; make each an item of the list", kinds[0], kinds[1])
 	case f.Malformed:
 	case len(kinds) == 0:
-		r.Errorf(f.KeyAt(), "a fault needs one of crash, loseReplies, outage, dropLocks or failover, as in %s",
+		r.Errorf(f.KeyAt(), "a fault needs one of crash, disconnect, loseReplies, outage, dropLocks or failover, as in %s",
 			faultKeys[model.Crash].example)
 	default:
 		r.checkKeys()
@@ -128,7 +133,7 @@ func (r faultResolver) checkKeys() {
 		if f.Calls == 0 {
 			r.Errorf(f.ValueAt("calls"), "no kind of call is listed; choose from send, receive, settle")
 		}
-	case !f.Has("at"):
+	case !f.Has("at") && !r.added:
 		r.Errorf(f.KeyAt(kind), "this fault needs at; write it as %s", form.example)
 	case f.Kind == model.Outage && !f.Has("for"):
 		r.Errorf(f.KeyAt(kind), "an outage needs for; write it as %s", form.example)
@@ -146,10 +151,13 @@ func (r faultResolver) resolveTarget(at yf.Position) {
 	services := []string{model.ServiceBus.String(), model.Storage.String()}
 	service := strings.NewReplacer(" ", "", "-", "").Replace(strings.ToLower(name))
 	switch {
+	case f.Kind.IsOfClient() && r.meansRealClients(name):
+		f.Target = model.RealClients
+		r.refuseInstance("command is one program")
 	case f.Kind == model.Crash:
 		r.crashTarget(at)
-	case f.Kind == model.LoseReplies:
-		r.lossTarget(at)
+	case f.Kind.IsOfClient():
+		r.clientTarget(at)
 	case f.Kind == model.DropLocks:
 		r.lockTarget(at)
 	case slices.Contains(services, service):
@@ -168,12 +176,36 @@ func (r faultResolver) resolveTarget(at yf.Position) {
 	}
 }
 
-func (r faultResolver) crashTarget(at yf.Position) {
-	f, entry := r.f, r.consumers.find(r.f.Target)
-	if entry == nil {
-		r.unknown(at, "consumer", f.Target, r.consumers.names)
-		return
+// meansRealClients is false if a producer or consumer has the name.
+func (r faultResolver) meansRealClients(name string) bool {
+	return strings.EqualFold(name, model.RealClients) && r.producers.find(name) == nil && r.consumers.find(name) == nil
+}
+
+// unknownClient offers command too, to a scenario that has no such client of its own or a name that is close to it.
+func (r faultResolver) unknownClient(at yf.Position, what string, names []string) {
+	isClose := suggest.Closest(r.f.Target, []string{model.RealClients}) != ""
+	if (isClose || len(names) == 0) && r.meansRealClients(model.RealClients) {
+		names = append(slices.Clip(names), model.RealClients)
 	}
+	r.unknown(at, what, r.f.Target, names)
+}
+
+func (r faultResolver) refuseInstance(why string) {
+	if r.f.Instance != model.AllInstances {
+		r.Errorf(r.f.KeyAt("instance"), "%s, and has no instances; remove instance", why)
+	}
+}
+
+func (r faultResolver) crashTarget(at yf.Position) {
+	if entry := r.consumers.find(r.f.Target); entry != nil {
+		r.consumerTarget(entry)
+	} else {
+		r.unknownClient(at, "consumer", r.consumers.names)
+	}
+}
+
+func (r faultResolver) consumerTarget(entry *yf.Entry[consumerSpec]) {
+	f := r.f
 	f.Target = entry.Name
 	if c := &entry.Value; f.Instance > c.Instances && !isFaulty(&c.Given, "instances") && !c.Malformed {
 		r.Errorf(f.ValueAt("instance"), "%s has no instance %d; use 1 to %d, or raise its instances",
@@ -182,6 +214,10 @@ func (r faultResolver) crashTarget(at yf.Position) {
 }
 
 func (r faultResolver) lockTarget(at yf.Position) {
+	if r.added {
+		r.f.Target = withoutSubscriptionsSegment(strings.TrimSpace(r.f.Target))
+		return
+	}
 	fits := func(e *entity) bool { return e.Service == model.ServiceBus && e.holdsMessages() }
 	switch e := r.entities.lookUp(at, r.f.Target, "queue or subscription", fits); {
 	case e == nil:
@@ -192,20 +228,23 @@ func (r faultResolver) lockTarget(at yf.Position) {
 	}
 }
 
-func (r faultResolver) lossTarget(at yf.Position) {
+func (r faultResolver) clientTarget(at yf.Position) {
 	f := r.f
 	switch producer, consumer := r.producers.find(f.Target), r.consumers.find(f.Target); {
 	case producer != nil && consumer != nil:
 		r.Errorf(at, "%s names both a producer and a consumer; rename one", yf.Quote(f.Target))
 	case producer != nil:
 		f.Target = producer.Name
+		if f.Kind == model.Disconnect {
+			r.refuseInstance(producer.Name + " is a producer")
+		}
 		if target := r.entities.find(producer.Value.To); target != nil && target.Kind == model.DirectEntity {
 			r.Errorf(at, "%s makes direct calls, which have no broker to reply; remove the fault, or send to a queue", producer.Name)
 		}
 	case consumer != nil:
-		f.Target = consumer.Name
+		r.consumerTarget(consumer)
 	case !r.Full():
-		r.unknown(at, "producer or consumer", f.Target, slices.Concat(r.producers.names, r.consumers.names))
+		r.unknownClient(at, "producer or consumer", slices.Concat(r.producers.names, r.consumers.names))
 	}
 }
 

@@ -152,7 +152,7 @@ func (f *File) resolveParts(variant *yf.Entry[variantSpec], overrides []Override
 		out.Consumers = append(out.Consumers, consumerResolver{r, &entry.Value, entry.At}.resolve())
 	}
 	for i := range r.spec.faults {
-		out.Faults = append(out.Faults, faultResolver{r, &r.spec.faults[i]}.resolve())
+		out.Faults = append(out.Faults, faultResolver{resolver: r, f: &r.spec.faults[i]}.resolve())
 	}
 	r.expectations(r.spec.expect)
 	r.expectations(variant.Value.expect)

@@ -8,6 +8,8 @@ package sim
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"example.com/queuelab/sim/internal/history"
@@ -59,6 +61,10 @@ type Simulation struct {
 
 // Start makes a simulation in which nothing has happened yet. Close it when done.
 func Start(scenario *model.Scenario, seed uint64, options ...Option) (*Simulation, error) {
+	if i := slices.IndexFunc(scenario.Faults, scenario.TargetsRealClients); i >= 0 {
+		return nil, fmt.Errorf("the fault {%s: command} is for real programs, and a simulation has none; "+
+			"use simulate serve FILE -- COMMAND, or name a consumer in the fault", scenario.Faults[i].Kind)
+	}
 	s := &Simulation{variant: scenario.Variant}
 	for _, option := range options {
 		option(s)

@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // FaultKind is a kind of trouble. Its name is the key that holds the fault's target.
 type FaultKind uint8
@@ -17,7 +20,7 @@ const (
 	DropLocks
 	// Failover moves servicebus or storage to its second region: {failover: SERVICE, at, planned}.
 	Failover
-	// Disconnect breaks a client's connections once, and its process lives on: {disconnect: CLIENT, at}.
+	// Disconnect breaks a client's connections once, and its process lives on: {disconnect: CLIENT, at, instance}.
 	Disconnect
 )
 
@@ -28,6 +31,9 @@ const RealClients = "command"
 func (k FaultKind) String() string {
 	return [...]string{"crash", "loseReplies", "outage", "dropLocks", "failover", "disconnect"}[k]
 }
+
+// IsOfClient reports whether the fault's target is a producer, a consumer or [RealClients].
+func (k FaultKind) IsOfClient() bool { return k == Crash || k == LoseReplies || k == Disconnect }
 
 // Values of [Fault.Instance] other than an instance's number.
 const (
@@ -52,11 +58,18 @@ type Fault struct {
 	Target   string
 	At       time.Duration
 	For      time.Duration // how long a crashed consumer is down (key down), or an outage lasts; not Never
-	Instance int           // Crash: from 1
+	Instance int           // Crash and Disconnect: from 1
 	Every    *Distribution // Crash: the time between crashes, within During; nil: once, at At
 	During   Window        // repeated crashes and LoseReplies
 	Chance   float64       // LoseReplies
 	Calls    CallKinds     // LoseReplies
 	Silent   bool          // Crash: a hang or a vanished machine, whose connection stays open as far as the broker knows
 	Planned  bool          // Failover: refuse calls until the second region has caught up (SB-GEO-6)
+}
+
+// TargetsRealClients reports whether a fault is for [RealClients]. It is not if a producer or consumer has that name.
+func (s *Scenario) TargetsRealClients(f Fault) bool {
+	return f.Kind.IsOfClient() && f.Target == RealClients &&
+		!slices.ContainsFunc(s.Producers, func(p Producer) bool { return p.Name == RealClients }) &&
+		!slices.ContainsFunc(s.Consumers, func(c Consumer) bool { return c.Name == RealClients })
 }
