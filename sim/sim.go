@@ -25,15 +25,15 @@ type Option func(*Simulation)
 // Observe has every event passed to f, in order. Events come in batches, some time after they happen, so f must not
 // call the simulation; all of them have come when a method of [Simulation] returns.
 func Observe(f func(model.Event)) Option {
-	return observeAll(func(e model.Event) {
+	return ObserveAll(func(e model.Event) {
 		if !e.Kind.IsAnnouncement() {
 			f(e)
 		}
 	})
 }
 
-// observeAll is [Observe] with the announcements, as a [Source] gives them.
-func observeAll(f func(model.Event)) Option {
+// ObserveAll is [Observe] with the announcements, as a [Source] gives them.
+func ObserveAll(f func(model.Event)) Option {
 	return func(s *Simulation) { s.observers = append(s.observers, f) }
 }
 

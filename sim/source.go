@@ -37,7 +37,7 @@ type scenarioSource struct {
 func (scenarioSource) Seekable() bool { return true }
 
 func (s scenarioSource) Open(observe func(model.Event)) (Stream, error) {
-	run, err := Start(s.scenario, s.seed, observeAll(observe))
+	run, err := Start(s.scenario, s.seed, ObserveAll(observe))
 	if err != nil {
 		return nil, err // and not a Stream that holds a nil pointer
 	}

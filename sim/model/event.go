@@ -45,6 +45,9 @@ type Event struct {
 	Fields      *filter.Message // good only during the callback; Clone it to keep it
 	Definition  *Definition
 
+	// What a receiver gave as its reason when it dead-lettered the message (SB-DLQ-11).
+	Reason, Description string
+
 	// A success that counts in duplicateRuns, or in outOfOrder: the end of a run, or a completion by a client with no runs.
 	Repeat, OutOfOrder bool
 }

@@ -20,7 +20,7 @@ func Recorder(trace, log io.Writer) func(*model.Scenario) func(model.Event) {
 	return func(s *model.Scenario) func(model.Event) {
 		writeEvent, writeRequest := eventTrace(trace, s.Variant), storageLog(log, s)
 		return func(e model.Event) {
-			if trace != nil {
+			if trace != nil && !e.Kind.IsAnnouncement() {
 				writeEvent(e)
 			}
 			if log != nil && s.Storage.Logging { // SQ-LOG-1

@@ -19,8 +19,10 @@ type Options struct {
 	// Progress is told of each finished run, from one goroutine.
 	Progress func(done, total int)
 	// Observe is asked for a listener to each variant's first replication, and may return nil. Observed runs take place
-	// one after another, in order.
+	// one after another, in order. The listener gets the announcements too.
 	Observe func(*model.Scenario) func(model.Event)
+	// Observed is told of the end of each observed run.
+	Observed func(*model.Result)
 }
 
 // Comparison is a scenario's variants, run on the same random draws.
@@ -57,6 +59,9 @@ func Compare(ctx context.Context, variants []*model.Scenario, options Options) (
 				return nil, inVariant(s, len(variants), err)
 			}
 			c.Variants[i].add(result)
+			if options.Observed != nil {
+				options.Observed(result)
+			}
 		}
 		for r := c.Variants[i].Replications; r < replications(s); r++ {
 			jobs = append(jobs, job{i, r})
@@ -112,7 +117,7 @@ func (p *Prices) run(ctx context.Context, s *model.Scenario, seed uint64, option
 func (p *Prices) replicate(ctx context.Context, s *model.Scenario, n int, observer func(model.Event)) (*model.Result, error) {
 	var options []sim.Option
 	if observer != nil {
-		options = append(options, sim.Observe(observer))
+		options = append(options, sim.ObserveAll(observer))
 	}
 	seed := replicationSeed(s.Seed, n)
 	result, err := p.run(ctx, s, seed, options...)

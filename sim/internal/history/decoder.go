@@ -41,7 +41,7 @@ func (d *Decoder) Decode(log *Log, verdicts []Verdict, observe func(model.Event)
 			Session: detail.Session, Copy: r.Copy, From: r.From, To: r.To, Delivery: int(r.Delivery), Handler: int(r.Handler),
 			Until: r.Until, Span: r.Span, Resumed: r.Resumed, Size: r.Size, StoredBytes: int64(r.StoredBytes), Units: int(r.Units),
 			Operation: r.Operation, Rule: d.rules[r.Rule], Case: int(r.Case), Target: detail.Target, Planned: detail.Planned,
-			Definition: detail.Definition,
+			Definition: detail.Definition, Reason: detail.Reason, Description: detail.Description,
 		}
 		if r.Target != 0 {
 			e.Target = d.entities[r.Target]

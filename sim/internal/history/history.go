@@ -42,6 +42,8 @@ type Detail struct {
 	Target     string // of an outage or a failover
 	Planned    bool
 	Definition *model.Definition
+
+	Reason, Description string // that a receiver gave a dead letter
 }
 
 // Log collects records in order of time, until its reader takes them.
@@ -71,6 +73,12 @@ func (l *Log) AddDetailed(at time.Duration, kind model.EventKind, entity model.E
 	r := l.Add(at, kind, entity, 0)
 	r.Detail = int32(len(l.Details))
 	return r
+}
+
+// SetDetail gives the record at an index a detail.
+func (l *Log) SetDetail(index int, d Detail) {
+	l.Details = append(l.Details, d)
+	l.Records[index].Detail = int32(len(l.Details))
 }
 
 // DetailOf returns a record's detail, or the zero Detail.

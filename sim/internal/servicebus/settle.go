@@ -7,6 +7,7 @@ import (
 
 	"example.com/queuelab/sim/engine"
 	"example.com/queuelab/sim/filter"
+	"example.com/queuelab/sim/internal/history"
 	"example.com/queuelab/sim/internal/message"
 	"example.com/queuelab/sim/model"
 )
@@ -28,6 +29,8 @@ type settlement struct {
 	how    model.Operation
 	copy   *messageCopy
 	edited *filter.Message // nil: no change
+
+	reason, description string
 }
 
 func (e *Entity) checkSettlement(s *message.Settlement) (settlement, model.Cause) {
@@ -82,7 +85,7 @@ func (checked *settlement) edit(ns *Namespace, s *message.Settlement) model.Caus
 	case ns.OutOfMemory():
 		return model.QuotaExceeded
 	}
-	checked.edited = fields
+	checked.edited, checked.reason, checked.description = fields, s.Reason, s.Description
 	return model.None
 }
 
@@ -106,7 +109,11 @@ func (checked *settlement) apply(e *Entity) (lockedUntil time.Duration) {
 		}
 	case model.OpDeadLetter:
 		ns.unlock(id, c)
+		record := len(ns.log.Records) // The next one is the dead-lettering.
 		e.deadLetter(id, c, model.DeadLetteredByHandler)
+		if checked.reason != "" || checked.description != "" {
+			ns.log.SetDetail(record, history.Detail{Reason: checked.reason, Description: checked.description})
+		}
 	case model.OpDefer:
 		ns.unlock(id, c)
 		ns.move(model.EventDefer, id, c, model.Deferred)
