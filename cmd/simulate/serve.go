@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/queuelab/scenarios"
 	"example.com/queuelab/scenarios/azurefiles"
 	"example.com/queuelab/sim/kit/shell"
 	"example.com/queuelab/sim/kit/text"
@@ -62,6 +63,7 @@ takes only the keys that it makes at the start, or those of a --keys file:
 	flags, c := cmd.Flags(), &f.config
 	flags.SortFlags = false
 	flags.StringArrayVar(&f.queues, "queue", nil, "add the Service Bus queue `NAME`; may be repeated")
+	flags.StringArrayVar(&c.Simulate, "simulate", nil, "play the scenario's producer or consumer `NAME`;\nmay be repeated")
 	f.registerChanges(cmd)
 	flags.Lookup("variant").Usage = "serve the variant `NAME` (default: the first)"
 	flags.StringVar(&f.azure.Namespace, "namespace", "", "from Azure's files, only the namespace `NAME`")
@@ -70,13 +72,16 @@ takes only the keys that it makes at the start, or those of a --keys file:
 	flags.IntVar(&c.AdminPort, "admin-port", serve.DefaultAdminPort,
 		"a second `PORT` for the admin API and /health;\n0 if --port is 0")
 	flags.IntVar(&c.StoragePort, "storage-port", serve.DefaultStoragePort, "Storage's `PORT`; 0 picks one")
+	flags.IntVar(&c.ControlPort, "control-port", 0, "the `PORT` of QUEUELAB_URL (default: a free one)")
 	flags.StringVar(&c.Host, "host", serve.DefaultHost, "listen on this `ADDRESS`")
 	flags.StringVar(&f.keysPath, "keys", "", "take the keys in this `FILE`")
 	flags.StringVar(&f.caPath, "ca-file", "", "write the certificate to trust for TLS to `FILE`")
 	flags.StringArrayVar(&c.TLSNames, "tls-name", nil, "add `NAME` to the certificate; may be repeated")
 	flags.BoolVar(&c.NoThrottle, "no-throttle", false,
 		"lift Azure's limits on the rate of calls, and\nthe wait for a deleted Storage queue's name")
-	for _, name := range []string{"queue", "set", "namespace", "storage-account", "port", "admin-port", "storage-port", "tls-name"} {
+	for _, name := range []string{
+		"queue", "set", "namespace", "storage-account", "port", "admin-port", "storage-port", "control-port", "simulate", "tls-name",
+	} {
 		_ = cmd.RegisterFlagCompletionFunc(name, cobra.NoFileCompletions)
 	}
 	hosts := []string{
@@ -114,6 +119,7 @@ func (f *serveFlags) serve(cmd *cobra.Command, args []string) error {
 	if f.config.Port == 0 && !cmd.Flags().Changed("admin-port") {
 		f.config.AdminPort = 0
 	}
+	f.config.ParseFault = scenarios.ParseFault
 	server, err := serve.Start(f.config)
 	if err != nil {
 		return err
@@ -137,9 +143,12 @@ func (f *serveFlags) serve(cmd *cobra.Command, args []string) error {
 	writeNotes(cmd.ErrOrStderr(), notes)
 	fmt.Fprintln(out, last)
 	if child != nil {
-		err = server.Run(child, signals)
+		err = server.Run(cmd.Context(), child, signals)
 	} else {
-		<-signals
+		select {
+		case <-signals:
+		case <-server.Over():
+		}
 	}
 	notifyOfInterrupts(interrupts) // Another one now ends the program, even if its output is blocked.
 	summary, summaryErr := server.Summary()

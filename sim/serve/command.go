@@ -2,6 +2,7 @@ package serve
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -64,8 +65,10 @@ func cannotStart(name string, err error) *ExitError {
 }
 
 // Run runs a command with the connection strings and the certificate authority in its environment, and waits for it.
-// It passes the signals on. If the command does not succeed, the error is an [*ExitError].
-func (s *Server) Run(cmd *exec.Cmd, signals <-chan os.Signal) error {
+// A crash fault starts it anew, and two of its starts may write to cmd's Stdout at once. Run passes the signals on.
+// If the command does not succeed, the error is an [*ExitError]. When the run is [Server.Over] or ctx ends, Run stops the
+// command, and returns nil or ctx's error.
+func (s *Server) Run(ctx context.Context, cmd *exec.Cmd, signals <-chan os.Signal) error {
 	folder, err := os.MkdirTemp("", "queuelab-")
 	if err != nil {
 		return fmt.Errorf("cannot write the certificate for the command: %w", err)
@@ -77,22 +80,27 @@ func (s *Server) Run(cmd *exec.Cmd, signals <-chan os.Signal) error {
 	}
 	cmd.Env = append(append(cmd.Environ(), trust...),
 		"SERVICEBUS_CONNECTION_STRING="+s.ServiceBusConnectionString(),
-		"AZURE_STORAGE_CONNECTION_STRING="+s.StorageConnectionString())
-	if err := cmd.Start(); err != nil {
-		return cannotStart(cmd.Args[0], err)
-	}
-	done := make(chan error, 1)
-	go func() { done <- cmd.Wait() }()
-	for {
+		"AZURE_STORAGE_CONNECTION_STRING="+s.StorageConnectionString(),
+		"QUEUELAB_URL="+s.ControlURL())
+	defer s.awaitLastCalls()
+	defer s.command.end()
+	for ended := s.command.begin(cmd); ; {
 		select {
 		case signal := <-signals:
-			// Many programs take a second Ctrl-C as an order to skip their cleaning up.
-			if !reachesCommand(signal) {
-				_ = cmd.Process.Signal(signal) // It may have ended.
+			running := s.command.release()
+			if running == nil && len(ended) == 0 { // It is down after a crash.
+				return nil
 			}
-		case err := <-done:
-			s.awaitLastCalls()
-			return exitOf(cmd, err)
+			// Many programs take a second Ctrl-C as an order to skip their cleaning up.
+			if running != nil && !reachesCommand(signal) {
+				_ = running.Signal(signal) // It may have ended.
+			}
+		case err := <-ended:
+			return err
+		case <-s.over:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
 		}
 	}
 }
@@ -112,7 +120,10 @@ func (s *Server) awaitLastCalls() {
 
 func exitOf(cmd *exec.Cmd, err error) error {
 	exit, ok := errors.AsType[*exec.ExitError](err)
-	if !ok {
+	switch {
+	case errors.Is(err, exec.ErrWaitDelay):
+		return nil
+	case !ok:
 		return err
 	}
 	if status, ok := exit.Sys().(syscall.WaitStatus); ok && status.Signaled() {

@@ -125,6 +125,7 @@ type portFlag struct {
 func (s *Server) listen(c Config) error {
 	wanted := []portFlag{
 		{"--port", c.Port, &s.serviceBus}, {"--admin-port", c.AdminPort, &s.admin}, {"--storage-port", c.StoragePort, &s.storage},
+		{"--control-port", c.ControlPort, &s.control},
 	}
 	if err := checkPorts(wanted); err != nil {
 		return err

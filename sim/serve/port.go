@@ -98,6 +98,15 @@ func (p *port) route(raw net.Conn) {
 	}
 }
 
+// cut breaks the connections that are open now.
+func (p *port) cut() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for c := range p.open {
+		c.Close()
+	}
+}
+
 // close cuts every connection.
 func (p *port) close() {
 	p.listener.Close()

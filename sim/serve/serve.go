@@ -3,52 +3,66 @@
 package serve
 
 import (
+	"crypto/rand"
 	"crypto/tls"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"strconv"
+	"sync"
+	"sync/atomic"
 
 	"example.com/queuelab/sim/model"
-	"example.com/queuelab/sim/serve/internal/admin"
 	"example.com/queuelab/sim/serve/internal/auth"
-	"example.com/queuelab/sim/serve/internal/bus"
-	"example.com/queuelab/sim/serve/internal/live"
-	"example.com/queuelab/sim/serve/internal/rest"
 )
 
 // Config says what to serve, and where.
 type Config struct {
-	// Scenario gives the namespace, the account and the entities. Nil means Azure's defaults, and no entities.
+	// Scenario gives the namespace, the account, the entities, the faults and the expectations. Nil means Azure's defaults.
 	Scenario                     *model.Scenario
-	Host                         string // "": 127.0.0.1
-	Port, AdminPort, StoragePort int    // 0 picks a free one
+	Simulate                     []string // the scenario's producers and consumers that are to be played
+	Host                         string   // "": 127.0.0.1
+	Port, AdminPort, StoragePort int      // 0 picks a free one
+	ControlPort                  int      // of the HTTP API for tests; the same
 	Keys                         Keys
 	TLSNames                     []string // further names for the certificate
 	NoThrottle                   bool
+	ParseFault                   FaultParser // for POST /faults; the loader is above this package
+	// Observers get every event, announcements too, while the services wait. So they must not wait, or call the server.
+	// After [Server.Reset] they get the events of a new run.
+	Observers []func(model.Event)
 }
 
 // Server is the running services.
 type Server struct {
-	place                      place
-	serviceBus, admin, storage *port
-	service                    *live.Service
-	namespace                  *bus.Namespace
-	scenario                   model.Scenario
-	noThrottle                 bool
-	keys                       auth.Keys
-	offered                    credentials
-	authority                  []byte
+	place                               place
+	serviceBus, admin, storage, control *port
+	scenario                            model.Scenario // with only the clients and the faults that act
+	idle                                []model.Fault  // the others
+	noThrottle                          bool
+	observers                           []func(model.Event)
+	keys                                auth.Keys
+	offered                             credentials
+	controlKey                          string // "" on loopback
+	authority                           []byte
+
+	run       atomic.Pointer[run]
+	resetting sync.Mutex
+	command   supervisor
+	over      chan struct{}
+	end       func() // closes over, once
 }
 
 // Start listens on all ports, or on none. When it returns, clients can connect.
 // An error that a change of Config would mend is a [*ConfigError].
 func Start(c Config) (_ *Server, err error) {
-	s := &Server{scenario: model.Scenario{ServiceBus: model.DefaultNamespace(), Storage: model.DefaultAccount()}}
-	if c.Scenario != nil {
-		s.scenario = *c.Scenario
-		s.scenario.Consumers = nil
+	s := &Server{noThrottle: c.NoThrottle, observers: c.Observers, over: make(chan struct{})}
+	s.end = sync.OnceFunc(func() { close(s.over) })
+	if c.Scenario == nil {
+		c.Scenario = &model.Scenario{ServiceBus: model.DefaultNamespace(), Storage: model.DefaultAccount()}
+	}
+	if s.scenario, s.idle, err = played(c.Scenario, c.Simulate); err != nil {
+		return nil, err
 	}
 	if s.place, err = findPlace(c.Host, c.TLSNames); err != nil {
 		return nil, err
@@ -56,16 +70,14 @@ func Start(c Config) (_ *Server, err error) {
 	if s.keys, s.offered, err = c.Keys.accepted(s.place.isLoopback(), s.scenario.Storage.Name); err != nil {
 		return nil, err
 	}
-	run := model.RunDefinition{Title: s.scenario.Title, ServiceBus: s.scenario.ServiceBus, Storage: s.scenario.Storage}
-	s.service, s.noThrottle = live.New(run, c.NoThrottle), c.NoThrottle
+	if !s.place.isLoopback() {
+		s.controlKey = rand.Text()
+	}
 	defer func() {
 		if err != nil {
 			s.Close()
 		}
 	}()
-	if s.service.Do(func() { err = s.createEntities() }); err != nil {
-		return nil, err
-	}
 	if err := s.listen(c); err != nil {
 		return nil, err
 	}
@@ -73,30 +85,22 @@ func Start(c Config) (_ *Server, err error) {
 	if certificate, s.authority, err = newCertificate(s.certificateNames()); err != nil {
 		return nil, fmt.Errorf("making a certificate: %w", err)
 	}
+	if err := s.beginRun(0); err != nil {
+		return nil, err
+	}
 	config := &tls.Config{Certificates: []tls.Certificate{certificate}}
-	s.namespace = bus.New(s.service, &s.keys)
-	amqp := s.namespace.Serve
+	amqp := func(c net.Conn) { s.current().namespace.Serve(c) }
 	overHTTP := func(service string, h http.Handler) http.Handler {
 		return restoreTLS(explainToBrowsers(service, s.place.refuseWebSites(h)))
 	}
-	serviceBus := overHTTP("Service Bus", serviceBusHandler(admin.New(s.service, &s.keys), amqp))
+	admin := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.current().admin.ServeHTTP(w, r) })
+	storage := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.current().storage.ServeHTTP(w, r) })
+	serviceBus := overHTTP("Service Bus", serviceBusHandler(admin, amqp))
 	s.serviceBus.serve(config, serviceBus, amqp)
 	s.admin.serve(config, serviceBus, amqp)
-	s.storage.serve(config, overHTTP("Storage queues", rest.New(s.service, &s.keys)), nil)
+	s.storage.serve(config, overHTTP("Storage queues", storage), nil)
+	s.control.serve(config, s.controlHandler(c.ParseFault), nil)
 	return s, nil
-}
-
-// createEntities takes one service at a time, because a Storage queue may have the name of a Service Bus entity.
-func (s *Server) createEntities() error {
-	serviceBus, storage := model.Scenario{Topics: s.scenario.Topics}, model.Scenario{}
-	for _, q := range s.scenario.Queues {
-		if q.Service == model.Storage {
-			storage.Queues = append(storage.Queues, q)
-		} else {
-			serviceBus.Queues = append(serviceBus.Queues, q)
-		}
-	}
-	return errors.Join(s.service.CreateEntities(&serviceBus), s.service.CreateEntities(&storage))
 }
 
 // certificateNames lists what the certificate is good for. Go's SDK takes HOST:PORT as the server's name, so those are among them.
@@ -109,8 +113,11 @@ func (s *Server) certificateNames() (names []string) {
 
 // Addresses returns the HOST:PORT that a client dials for Service Bus, for its admin API and for Storage.
 func (s *Server) Addresses() (serviceBus, admin, storage string) {
-	of := func(p *port) string { return net.JoinHostPort(s.place.dial.String(), strconv.Itoa(p.number())) }
-	return of(s.serviceBus), of(s.admin), of(s.storage)
+	return s.addressOf(s.serviceBus), s.addressOf(s.admin), s.addressOf(s.storage)
+}
+
+func (s *Server) addressOf(p *port) string {
+	return net.JoinHostPort(s.place.dial.String(), strconv.Itoa(p.number()))
 }
 
 // Authority returns the certificate that a client must trust to use TLS, as PEM.
@@ -118,16 +125,19 @@ func (s *Server) Authority() []byte { return s.authority }
 
 // Result returns the figures so far, having checked that they account for every message.
 func (s *Server) Result() (result *model.Result, err error) {
-	s.service.Do(func() { result, err = s.service.Result() })
+	service := s.current().service
+	service.Do(func() { result, err = service.Result() })
 	return result, err
 }
 
-// Close cuts every connection, and stops listening. The result can still be read.
+// Close cuts every connection, stops listening, and ends the run. The result can still be read.
 func (s *Server) Close() {
-	for _, p := range []*port{s.serviceBus, s.admin, s.storage} {
+	for _, p := range []*port{s.control, s.serviceBus, s.admin, s.storage} {
 		if p != nil {
 			p.close()
 		}
 	}
-	s.service.Stop()
+	if r := s.current(); r != nil {
+		r.stop()
+	}
 }

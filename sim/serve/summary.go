@@ -22,10 +22,11 @@ type Summary struct {
 
 // Summary returns what has happened so far, having checked that its figures account for every message.
 func (s *Server) Summary() (summary Summary, err error) {
-	s.service.Do(func() {
-		summary.result, err = s.service.Result()
-		summary.refusals = maps.Clone(s.service.Refusals())
-		summary.connections = s.namespace.Connections()
+	r := s.current()
+	r.service.Do(func() {
+		summary.result, err = r.service.Result()
+		summary.refusals = maps.Clone(r.service.Refusals())
+		summary.connections = r.namespace.Connections()
 	})
 	return summary, err
 }

@@ -17,21 +17,21 @@ type fault struct {
 	catchingUp bool // a planned failover has begun
 }
 
-func newFaults(s *model.Scenario, seed uint64) []fault {
-	faults := make([]fault, len(s.Faults))
-	alike := map[string]int{} // Draws go by kind and target, so that removing one fault leaves the others' as they were.
-	for i := range faults {
-		f := &s.Faults[i]
-		name := f.Kind.String() + "/" + f.Target
-		alike[name]++
-		stream := engine.StreamFor(seed, "fault", fmt.Sprint(name, "/", alike[name]))
-		faults[i] = fault{Fault: f, event: firstFault + engine.Event(i), random: engine.RandSource{Stream: stream}}
+// addFault plans a fault, and leaves it to the caller to schedule it.
+func (w *World) addFault(f *model.Fault) *fault {
+	name := f.Kind.String() + "/" + f.Target
+	w.faultsAlike[name]++ // Draws go by kind and target, so that removing one fault leaves the others' as they were.
+	stream := engine.StreamFor(w.seed, "fault", fmt.Sprint(name, "/", w.faultsAlike[name]))
+	added := &fault{Fault: f, event: firstFault + engine.Event(len(w.faults)), random: engine.RandSource{Stream: stream}}
+	w.faults = append(w.faults, added)
+	if f.Kind == model.LoseReplies {
+		w.network.losses[f.Target] = append(w.network.losses[f.Target], added)
 	}
-	return faults
+	return added
 }
 
-// storageLag is 0 unless something can come of it, since an account that lags has to remember what it deletes.
-func storageLag(s *model.Scenario) time.Duration {
+// StorageLag is 0 unless something can come of it, since an account that lags has to remember what it deletes.
+func StorageLag(s *model.Scenario) time.Duration {
 	for _, f := range s.Faults {
 		if f.Kind == model.Failover && f.Target == model.Storage.String() && !f.Planned {
 			return s.Storage.Lag
@@ -40,15 +40,13 @@ func storageLag(s *model.Scenario) time.Duration {
 	return 0
 }
 
-func (w *World) scheduleFaults() {
-	for i := range w.faults {
-		switch f := &w.faults[i]; {
-		case f.Kind == model.LoseReplies: // That is the network's.
-		case f.Every != nil:
-			w.scheduleRepeat(f, f.During.From)
-		default:
-			w.clock.At(f.At, f.event)
-		}
+func (w *World) scheduleFault(f *fault) {
+	switch {
+	case f.Kind == model.LoseReplies: // That is the network's.
+	case f.Every != nil:
+		w.scheduleRepeat(f, f.During.From)
+	default:
+		w.clock.At(f.At, f.event)
 	}
 }
 
@@ -72,14 +70,12 @@ func (f *fault) service() model.Service {
 func (w *World) causeFault(f *fault) {
 	switch f.Kind {
 	case model.Crash:
-		consumer, instance := w.consumerIndex(f.Target), f.Instance
-		if instance == model.AnyInstance {
-			instance = 1 + int(f.random.Next().Below(uint64(w.scenario.Consumers[consumer].Instances)))
-		}
-		w.Clients.Crash(consumer, instance, f.For, f.Silent)
+		w.Clients.Crash(w.consumerIndex(f.Target), w.instanceFor(f), f.For, f.Silent)
 		if f.Every != nil {
 			w.scheduleRepeat(f, w.now)
 		}
+	case model.Disconnect:
+		w.Clients.Disconnect(f.Target, w.instanceFor(f))
 	case model.Outage:
 		if until := engine.Add(w.now, f.For); f.service() != model.NoService {
 			w.Service.BeginOutage(f.service(), until, false)
@@ -91,6 +87,14 @@ func (w *World) causeFault(f *fault) {
 	case model.Failover:
 		w.failOver(f)
 	}
+}
+
+// instanceFor draws one if the fault is of any instance.
+func (w *World) instanceFor(f *fault) int {
+	if f.Instance != model.AnyInstance {
+		return f.Instance
+	}
+	return 1 + int(f.random.Next().Below(uint64(w.scenario.Consumers[w.consumerIndex(f.Target)].Instances)))
 }
 
 func (w *World) failOver(f *fault) {

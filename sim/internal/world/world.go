@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/queuelab/sim/engine"
+	"example.com/queuelab/sim/filter"
 	"example.com/queuelab/sim/internal/client"
 	"example.com/queuelab/sim/internal/history"
 	"example.com/queuelab/sim/internal/service"
@@ -18,8 +19,9 @@ const flushEvery = 400
 
 // The world's own events have a bit that no client's has.
 const (
-	tick       engine.Event = 1 << client.EventBits // only makes its instant happen
-	firstFault              = tick + 1              // plus the fault's index
+	tick        engine.Event = 1 << client.EventBits // only makes its instant happen
+	realRestart              = tick + 1              // the real clients' process may start again
+	firstFault               = tick + 2              // plus the fault's index
 )
 
 // Config is what a world is made from.
@@ -36,11 +38,13 @@ type World struct {
 	Service *service.Service
 	Clients *client.Pool
 
-	scenario *model.Scenario
-	clock    *engine.Engine
-	network  network
-	faults   []fault
-	read     func(*history.Log)
+	scenario    *model.Scenario
+	clock       *engine.Engine
+	network     network
+	seed        uint64
+	faults      []*fault
+	faultsAlike map[string]int // how many there are of each kind and target
+	read        func(*history.Log)
 
 	now   time.Duration // -1 before the first instant
 	ended bool
@@ -52,39 +56,60 @@ type World struct {
 // New makes a world at time 0, before anything has happened.
 func New(c Config) (*World, error) {
 	s := c.Scenario
-	w := &World{scenario: s, clock: engine.New(), faults: newFaults(s, c.Seed), now: -1, wakeAt: model.Never}
-	w.network = newNetwork(s, w.clock, w.faults)
+	newIDs := &engine.RandSource{Stream: engine.StreamFor(c.Seed, "newid", "")}
+	w := newWorld(s, c.Seed, service.New(service.Config{
+		Run: Definition(s, c.Seed), Epoch: model.SimulatedEpoch(), Random: newIDs, Verbose: c.Verbose, StorageLag: StorageLag(s),
+	}))
 	w.read = func(log *history.Log) {
 		if err := c.Read(log); err != nil {
 			w.Clients.Fail(err)
 		}
 	}
-	newIDs := &engine.RandSource{Stream: engine.StreamFor(c.Seed, "newid", "")}
-	w.Service = service.New(service.Config{
-		Run: model.RunDefinition{
-			Title: s.Title, Variant: s.Variant, Seed: c.Seed, Until: s.Until, ServiceBus: s.ServiceBus, Storage: s.Storage,
-			Faults: s.Faults, Expect: s.Expect,
-		},
-		Epoch: model.SimulatedEpoch(), Random: newIDs, Verbose: c.Verbose, StorageLag: storageLag(s),
-	})
 	if err := w.Service.CreateEntities(s); err != nil {
 		return nil, err
 	}
-	var err error
+	if err := w.start(newIDs); err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+// Definition is what a run of a scenario announces first.
+func Definition(s *model.Scenario, seed uint64) model.RunDefinition {
+	return model.RunDefinition{
+		Title: s.Title, Variant: s.Variant, Seed: seed, Until: s.Until, ServiceBus: s.ServiceBus, Storage: s.Storage,
+		Faults: s.Faults, Expect: s.Expect,
+	}
+}
+
+func newWorld(s *model.Scenario, seed uint64, svc *service.Service) *World {
+	w := &World{Service: svc, scenario: s, seed: seed, clock: engine.New(), faultsAlike: map[string]int{}, now: -1, wakeAt: model.Never}
+	w.network = newNetwork(s, w.clock)
+	for i := range s.Faults {
+		w.addFault(&s.Faults[i])
+	}
+	return w
+}
+
+// start makes the clients, and schedules them and the faults. The service must have the entities.
+func (w *World) start(newIDs filter.Random) (err error) {
 	w.Clients, err = client.NewPool(client.Config{
-		Scenario: s, Seed: c.Seed, Clock: w.clock, Service: w.Service, Network: &w.network, Random: newIDs, FlushIfFull: w.flushIfFull,
+		Scenario: w.scenario, Seed: w.seed, Clock: w.clock, Service: w.Service, Network: &w.network, Random: newIDs,
+		FlushIfFull: w.flushIfFull,
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	// What is scheduled first goes first within an instant.
 	w.clock.At(0, tick)
 	if err := w.Clients.Start(); err != nil {
-		return nil, errors.Join(err, w.Clients.Close())
+		return errors.Join(err, w.Clients.Close())
 	}
-	w.scheduleFaults()
+	for _, f := range w.faults {
+		w.scheduleFault(f)
+	}
 	w.Clients.WatchGrants()
-	return w, nil
+	return nil
 }
 
 // Now is the time of the latest instant.
@@ -141,7 +166,7 @@ func (w *World) playUntil(stop time.Duration) (over bool) {
 		if ev < tick {
 			clients.Dispatch(ev)
 		} else if ev != tick {
-			w.causeFault(&w.faults[ev-firstFault])
+			w.causeFault(w.faults[ev-firstFault])
 		}
 		if next := svc.NextDeadline(); next < w.wakeAt {
 			clock.Cancel(w.wakeTimer)

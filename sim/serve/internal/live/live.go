@@ -9,11 +9,12 @@ import (
 	"example.com/queuelab/sim/internal/history"
 	"example.com/queuelab/sim/internal/ledger"
 	"example.com/queuelab/sim/internal/service"
+	"example.com/queuelab/sim/internal/world"
 	"example.com/queuelab/sim/model"
 )
 
 // ClientName is what the history calls every real client.
-const ClientName = "command"
+const ClientName = model.RealClients
 
 // Service is a [service.Service] behind a lock. Taking the lock moves its time to the present, and a timer passes the
 // deadlines that come between calls. Only Lock, Do and Stop may be called without the lock.
@@ -21,16 +22,23 @@ type Service struct {
 	*service.Service
 
 	mutex   sync.Mutex
-	started time.Time
+	clock   clock
 	timer   *time.Timer
 	wakesAt time.Duration
 	stopped bool
 	later   []func()
 
-	ledger   *ledger.Ledger
-	refusals map[Refused]int64
-	watchers []func(model.EntityID)
-	read     func(*history.Log)
+	world  *world.Served // nil before Play
+	real   realClients
+	over   chan struct{}
+	isOver bool
+
+	ledger    *ledger.Ledger
+	decoder   *history.Decoder
+	observers []func(model.Event)
+	refusals  map[Refused]int64
+	watchers  []func(model.EntityID)
+	read      func(*history.Log)
 }
 
 // Refused is a kind of call that was refused for one cause.
@@ -39,14 +47,21 @@ type Refused struct {
 	Cause     model.Cause
 }
 
-// New makes services with no entities. Their time 0 is now.
-func New(run model.RunDefinition, noThrottle bool) *Service {
-	l := &Service{started: time.Now(), wakesAt: model.Never, refusals: map[Refused]int64{}}
-	run.Until = model.Never
+// New makes services with no entities. Their time 0 is now. The observers get every event with the lock held, so they
+// must not wait, or make a call.
+func New(run model.RunDefinition, noThrottle bool, observers ...func(model.Event)) *Service {
+	l := &Service{
+		clock: clock{started: time.Now()}, wakesAt: model.Never, over: make(chan struct{}), observers: observers,
+		refusals: map[Refused]int64{},
+	}
+	if run.Until == 0 {
+		run.Until = model.Never
+	}
 	l.Service = service.New(service.Config{
-		Run: run, Epoch: l.started.UTC(), Random: rand.NewPCG(rand.Uint64(), rand.Uint64()), NoThrottle: noThrottle,
+		Run: run, Epoch: l.clock.started.UTC(), Random: rand.NewPCG(rand.Uint64(), rand.Uint64()), NoThrottle: noThrottle,
+		Verbose: len(observers) > 0, StorageLag: world.StorageLag(&model.Scenario{Faults: run.Faults, Storage: run.Storage}),
 	})
-	l.ledger, l.read = ledger.New(l.Messages.SessionName), l.readLog
+	l.ledger, l.decoder, l.read = ledger.New(l.Messages.SessionName), history.NewDecoder(l.Messages), l.readLog
 	l.timer = time.AfterFunc(model.Never, func() { l.Do(func() { l.wakesAt = model.Never }) })
 	return l
 }
@@ -54,9 +69,15 @@ func New(run model.RunDefinition, noThrottle bool) *Service {
 // Lock takes the lock, and passes every deadline up to the present.
 func (l *Service) Lock() {
 	l.mutex.Lock()
-	// The monotonic clock stands still while a laptop sleeps, and the wall clock can be set back.
-	now := time.Now()
-	l.Advance(max(now.Sub(l.started), now.Round(0).Sub(l.started)))
+	l.advance()
+}
+
+func (l *Service) advance() {
+	if l.world == nil {
+		l.Advance(l.clock.now())
+	} else {
+		l.world.Advance(l.clock.now())
+	}
 	l.runLater()
 }
 
@@ -67,7 +88,12 @@ func (l *Service) Unlock() {
 		l.runLater()
 		l.Flush(l.read)
 	}
-	if next := l.NextDeadline(); next < l.wakesAt && !l.stopped {
+	next := l.NextDeadline()
+	if l.world != nil {
+		next = l.world.Next()
+		l.noteIfOver()
+	}
+	if next < l.wakesAt && !l.stopped {
 		l.wakesAt = next
 		l.timer.Reset(next - l.Now())
 	}
@@ -95,7 +121,9 @@ func (l *Service) runLater() {
 func (l *Service) Watch(f func(model.EntityID)) { l.watchers = append(l.watchers, f) }
 
 func (l *Service) readLog(log *history.Log) {
-	l.ledger.Read(log)
+	if verdicts := l.ledger.Read(log); len(l.observers) > 0 {
+		l.decoder.Decode(log, verdicts, l.observe)
+	}
 	for i := range log.Records {
 		switch r := &log.Records[i]; {
 		case r.Kind == model.EventCall && r.Cause != model.None:
@@ -109,8 +137,17 @@ func (l *Service) readLog(log *history.Log) {
 	}
 }
 
+func (l *Service) observe(e model.Event) {
+	for _, observe := range l.observers {
+		observe(e)
+	}
+}
+
 // Result returns the figures so far, having checked that they account for every message.
 func (l *Service) Result() (*model.Result, error) {
+	if l.world != nil && l.world.Err() != nil {
+		return nil, l.world.Err()
+	}
 	l.Flush(l.read)
 	return l.ledger.Result(l.Now(), l.Pending())
 }
@@ -123,10 +160,15 @@ func (l *Service) CountRefusal(op model.Operation, cause model.Cause) {
 // Refusals counts the refused calls up to the last Result or Unlock. The map is not to be changed.
 func (l *Service) Refusals() map[Refused]int64 { return l.refusals }
 
-// Stop ends the timer.
+// Stop ends the timer, the simulated clients and the faults. Observers get no later event.
 func (l *Service) Stop() {
 	l.Do(func() {
 		l.stopped = true
 		l.timer.Stop()
+		if l.world != nil {
+			l.world.Stop()
+		}
+		l.Flush(l.read)
+		l.observers = nil
 	})
 }
