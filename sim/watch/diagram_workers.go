@@ -17,11 +17,15 @@ type consumerView struct {
 	handlers int // in each instance
 }
 
-func (d *diagram) addReaders(entity *entityView) {
+func (d *diagram) addSimulatedReaders(entity *entityView) {
 	for _, consumer := range entity.Readers {
 		d.gap()
 		d.addConsumer(&consumerView{Consumer: consumer, entity: entity, handlers: consumer.Handlers(entity.Service)})
 	}
+}
+
+func (d *diagram) addReaders(entity *entityView) {
+	d.addSimulatedReaders(entity)
 	for _, name := range entity.ExternalReaders {
 		if w := d.workerByName[topology.Worker{Consumer: name, Instance: 1}]; w != nil {
 			d.gap()

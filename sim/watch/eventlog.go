@@ -46,16 +46,27 @@ func (n *eventLog) addNote(e *model.Event) {
 	key := noteKey{e.Kind, e.Cause, e.Repeat, e.Entity}
 	gap := n.gap
 	if isFault(e.Kind) { // Each fault gets its own note.
-		key.entity, gap = e.Entity+e.Consumer+e.Target, 0
+		key.entity, gap = e.Entity+e.Producer+e.Consumer+e.Target, 0
 	} else if e.OutOfOrder && e.Session == "" { // Without sessions no order was promised, so one note is enough.
 		gap = model.Never
 	}
-	if last := n.latest[key]; last != nil && e.At-last.at <= gap {
-		last.repeats++
-		return
+	if !n.countRepeat(key, e.At, gap) {
+		sentence, tone := n.sentence(e)
+		n.add(key, &note{at: e.At, text: text.Safe(sentence), tone: tone, message: e.Message})
 	}
-	sentence, tone := n.sentence(e)
-	added := &note{at: e.At, text: text.Safe(sentence), tone: tone, message: e.Message}
+}
+
+// countRepeat counts an event in the latest note like it, and reports false if there is none within the gap.
+func (n *eventLog) countRepeat(key noteKey, at, gap time.Duration) bool {
+	last := n.latest[key]
+	if last == nil || at-last.at > gap {
+		return false
+	}
+	last.repeats++
+	return true
+}
+
+func (n *eventLog) add(key noteKey, added *note) {
 	if len(n.notes) == maxNotes {
 		n.notes = slices.Delete(n.notes, 0, 1)
 	}
@@ -102,14 +113,19 @@ func (n *eventLog) isNotable(e *model.Event) bool {
 
 func isFault(kind model.EventKind) bool {
 	switch kind {
-	case model.EventCrash, model.EventRestart, model.EventOutage, model.EventDropLocks, model.EventFailover:
+	case model.EventCrash, model.EventRestart, model.EventOutage, model.EventDropLocks, model.EventFailover, model.EventDisconnect:
 		return true
 	}
 	return false
 }
 
 func (n *eventLog) sentence(e *model.Event) (string, text.Tone) {
-	id, who := e.Message, n.names.ClientName(e)
+	return n.sentenceAbout(e, n.names.ClientName(e))
+}
+
+// sentenceAbout tells a notable event, with this name for its client.
+func (n *eventLog) sentenceAbout(e *model.Event, who string) (string, text.Tone) {
+	id := e.Message
 	if topology.IsLoss(e) {
 		return id + " is lost: " + topology.LossReason(e), text.Bad
 	}
@@ -134,7 +150,7 @@ func (n *eventLog) sentence(e *model.Event) (string, text.Tone) {
 	case model.EventDefer:
 		return id + " is deferred", text.Normal
 	case model.EventDeadLetter:
-		if n.names.Entity(e.Entity).Service == model.Storage {
+		if n.names.EntityOf(e).Service == model.Storage {
 			return id + " goes to the poison queue", text.Bad
 		}
 		return id + " is dead-lettered: " + deadLetterReason(e.Cause), text.Bad
@@ -261,6 +277,8 @@ func (n *eventLog) faultSentence(e *model.Event, who string) (string, text.Tone)
 		return who + " starts", text.Good
 	case model.EventOutage:
 		return target + " goes down for " + topology.Span(e.Until-e.At), text.Bad
+	case model.EventDisconnect:
+		return "The connection of " + who + " is cut", text.Bad
 	case model.EventDropLocks:
 		return "The service drops all locks in " + e.Entity, text.Bad
 	default:

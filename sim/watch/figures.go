@@ -121,15 +121,22 @@ func (c chart) rows(result *model.Result, now time.Duration) []text.Line {
 	return append(rows, axis)
 }
 
-// figureTable lists every figure that a pane has, under the names that run gives them.
-func figureTable(panes []pane, width int) []text.Line {
-	const labelWidth = 20
-	column := min(max((width-labelWidth)/len(panes), 8), 28)
-	heading := text.NewLine(text.Normal, text.Repeat(" ", labelWidth))
+func paneFigures(panes []pane, width int) []text.Line {
+	var names []string
 	var results []*model.Result
 	for _, pane := range panes {
-		results = append(results, pane.result())
-		heading = heading.Add(text.Strong, text.PadLeft(text.Truncate(text.Safe(pane.Variant), column-1), column))
+		names, results = append(names, pane.Variant), append(results, pane.result())
+	}
+	return figureTable(names, results, width)
+}
+
+// figureTable lists every figure that a result has, under the names that run gives them.
+func figureTable(headings []string, results []*model.Result, width int) []text.Line {
+	const labelWidth = 20
+	column := min(max((width-labelWidth)/len(results), 8), 28)
+	heading := text.NewLine(text.Normal, text.Repeat(" ", labelWidth))
+	for _, name := range headings {
+		heading = heading.Add(text.Strong, text.PadLeft(text.Truncate(text.Safe(name), column-1), column))
 	}
 	rows := []text.Line{heading}
 	for _, m := range model.AllMetrics() {

@@ -85,7 +85,7 @@ func (f *follower) observe(event model.Event) {
 // concerns reports whether an event belongs to the subject's story.
 func (f *follower) concerns(e *model.Event, isFollowed bool) bool {
 	switch e.Kind {
-	case model.EventCrash:
+	case model.EventCrash, model.EventDisconnect:
 		return f.holders[topology.WorkerOf(e)] != ""
 	case model.EventOutage, model.EventDropLocks, model.EventFailover:
 		return len(f.offers) > 0 && e.At <= f.subject.until

@@ -28,8 +28,8 @@ func (p *player) keys() []tui.Key {
 	changes, notes := func(p pane) int { return p.changes }, func(p pane) int { return p.noteCount }
 	skip := func() { p.seek("Skipping", engine.Add(p.clock, p.skipLength()), never) }
 	skipBack := func() { p.replayTo(max(p.clock-p.skipLength(), 0)) }
-	figures := &textOverlay{rows: func(width int) []text.Line { return figureTable(p.panes, width) }}
-	help := &textOverlay{rows: func(width int) []text.Line { return helpRows(p.keys(), width) }}
+	figures := &textOverlay{rows: func(width int) []text.Line { return paneFigures(p.panes, width) }}
+	help := &textOverlay{rows: func(width int) []text.Line { return helpRows(p.keys(), symbolRows(), width) }}
 	return []tui.Key{
 		key("space", " ", "pause or play", p.togglePause),
 		key("→", ".", "step to the next change", func() { p.seekChange("Stepping", changes) }, tcell.KeyRight),
@@ -124,7 +124,12 @@ func (p *player) footer(width int) text.Line {
 	case p.notice != "":
 		return text.NewLine(text.Warning, p.notice)
 	}
-	for wanted := p.usefulHints(); ; wanted = wanted[:len(wanted)-1] {
+	return fitHints(p.usefulHints(), leave, width)
+}
+
+// fitHints leaves out the last of the wanted keys until the line fits.
+func fitHints(wanted []tui.Key, leave tui.Key, width int) text.Line {
+	for ; ; wanted = wanted[:len(wanted)-1] {
 		if line := hints(append(slices.Clip(wanted), tui.Hint("?", "help"), leave)...); line.Width() <= width || len(wanted) == 0 {
 			return line
 		}

@@ -16,6 +16,11 @@ type message struct {
 	delivery    int
 	holder      *workerView
 	until       time.Duration
+
+	// Of a delivery to a real client.
+	lockedAt time.Duration // or renewed
+	renewals int
+	isStale  bool // its lock has ended
 }
 
 // messageKey includes the offer, because a copy's number can be reused while a receive-and-delete handler still has it.

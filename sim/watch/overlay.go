@@ -45,36 +45,40 @@ func (o *textOverlay) press(key *tcell.EventKey) (closed bool) {
 	return !o.pager.Press(cmp.Or(scrollLetters[key.Rune()], key.Key()))
 }
 
-func helpRows(keys []tui.Key, width int) []text.Line {
-	row := func(tone text.Tone, label, meaning string) text.Line {
-		return text.NewLine(tone, text.PadLeft(label, 5)).Add(text.Normal, " "+meaning)
-	}
+func helpRow(tone text.Tone, label, meaning string) text.Line {
+	return text.NewLine(tone, text.PadLeft(label, 5)).Add(text.Normal, " "+meaning)
+}
+
+func helpRows(keys []tui.Key, symbols []text.Line, width int) []text.Line {
 	var keyRows []text.Line
 	for _, key := range keys {
 		if key.Label != "" {
-			keyRows = append(keyRows, row(text.Strong, key.Label, key.Help))
+			keyRows = append(keyRows, helpRow(text.Strong, key.Label, key.Help))
 		}
-	}
-	state := func(s model.State, meaning string) text.Line {
-		return row(stateStyles[s].tone, stateStyles[s].glyph, meaning)
-	}
-	symbols := []text.Line{
-		state(model.Available, "waiting; the next is on the left"),
-		row(text.Warning, returnedGlyph, "waiting again after a delivery"),
-		state(model.Locked, "locked, with the time left"),
-		state(model.Hidden, "hidden (Storage), likewise"),
-		state(model.Scheduled, "scheduled, with the time left"),
-		state(model.Deferred, "deferred"),
-		row(text.Bad, deadGlyph, "dead-lettered, poison or rejected"),
-		row(text.Bad, "!", "a worker has it, but not its lock"),
-		row(text.Good, "▂▅▇", "handlers, filling as they work"),
-		row(text.Faint, "╳╳╳", "a worker that is down"),
-		row(text.Normal, "a:3", "message 3, of session a"),
-		row(text.Bad, "▲", "a fault, under the backlog chart"),
 	}
 	return slices.Concat(
 		[]text.Line{text.NewLine(text.Strong, "Keys")}, twoColumns(keyRows, width),
 		[]text.Line{nil, text.NewLine(text.Strong, "Symbols")}, twoColumns(symbols, width))
+}
+
+func symbolRows() []text.Line {
+	state := func(s model.State, meaning string) text.Line {
+		return helpRow(stateStyles[s].tone, stateStyles[s].glyph, meaning)
+	}
+	return []text.Line{
+		state(model.Available, "waiting; the next is on the left"),
+		helpRow(text.Warning, returnedGlyph, "waiting again after a delivery"),
+		state(model.Locked, "locked, with the time left"),
+		state(model.Hidden, "hidden (Storage), likewise"),
+		state(model.Scheduled, "scheduled, with the time left"),
+		state(model.Deferred, "deferred"),
+		helpRow(text.Bad, deadGlyph, "dead-lettered, poison or rejected"),
+		helpRow(text.Bad, "!", "a worker has it, but not its lock"),
+		helpRow(text.Good, "▂▅▇", "handlers, filling as they work"),
+		helpRow(text.Faint, "╳╳╳", "a worker that is down"),
+		helpRow(text.Normal, "a:3", "message 3, of session a"),
+		helpRow(text.Bad, "▲", "a fault, under the backlog chart"),
+	}
 }
 
 // twoColumns puts the second half of the rows beside the first, if there is room.

@@ -98,6 +98,11 @@ func changesPicture(e *model.Event) bool {
 func (v *runView) observe(e *model.Event) {
 	v.countChange(e)
 	v.addNote(e)
+	v.move(e)
+}
+
+// move changes the picture, and leaves the event log alone.
+func (v *runView) move(e *model.Event) {
 	minGap := v.preview.length/1200 + 1 // about a frame, at the default speed
 	worker := v.workerByName[topology.WorkerOf(e)]
 	if worker != nil {

@@ -36,6 +36,17 @@ func (d *directory) Inspect(id model.EntityID) []message.Stored {
 	return nil
 }
 
+// InspectCopy returns the copy that an entity stores under a number of [model.Event.Copy], if it has one.
+func (d *directory) InspectCopy(id model.EntityID, copy uint32) (message.Delivery, bool) {
+	if e := d.live(model.ServiceBus, id); e != nil {
+		return e.bus.InspectCopy(copy)
+	}
+	if e := d.live(model.Storage, id); e != nil {
+		return e.queue.InspectCopy(copy)
+	}
+	return message.Delivery{}, false
+}
+
 // InspectSessions calls visit for each of an entity's sessions that has a holder or state.
 func (d *directory) InspectSessions(
 	id model.EntityID, visit func(session string, holder model.ClientID, lockedUntil time.Duration, state []byte),

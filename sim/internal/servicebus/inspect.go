@@ -30,6 +30,16 @@ func (e *Entity) Inspect() []message.Stored {
 	return all
 }
 
+// InspectCopy returns one copy of the entity, in any state. It reports false if the entity has none of this number.
+func (e *Entity) InspectCopy(id uint32) (d message.Delivery, ok bool) {
+	c := e.ns.copies.Find(id)
+	if c == nil || c.entity != e.id || c.state == model.Gone {
+		return d, false
+	}
+	e.ns.describe(c, &d)
+	return d, true
+}
+
 // InspectSessions calls visit for each session that has a holder or state.
 func (e *Entity) InspectSessions(visit func(id string, holder model.ClientID, lockedUntil time.Duration, state []byte)) {
 	for _, s := range e.allSessions() {

@@ -35,3 +35,12 @@ func (q *Queue) Inspect() []message.Stored {
 	}
 	return all
 }
+
+// InspectCopy returns the message in a slot. It reports false if the queue has none there.
+func (q *Queue) InspectCopy(slot uint32) (message.Delivery, bool) {
+	m := q.account.messages.Find(slot)
+	if m == nil || m.id == 0 || m.queue != q.index {
+		return message.Delivery{}, false
+	}
+	return q.account.reply(slot, m), true
+}

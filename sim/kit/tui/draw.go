@@ -44,12 +44,15 @@ func (theme Theme) palette() palette {
 func (t *Terminal) NewFrame() (width, height int) {
 	t.Screen.Clear()
 	t.Screen.HideCursor()
-	t.clickAreas = nil
+	t.clickAreas, t.copyable = nil, nil
 	return t.Screen.Size()
 }
 
 // Show puts the frame on the terminal.
-func (t *Terminal) Show() { t.Screen.Show() }
+func (t *Terminal) Show() {
+	t.Screen.Show()
+	t.showCopyable()
+}
 
 // Put draws a line, and returns the column after it.
 func (t *Terminal) Put(x, y int, line text.Line) int { return t.PutLink(x, y, line, "") }

@@ -34,6 +34,8 @@ type Terminal struct {
 	unread      []tcell.Event
 	clickAreas  []clickArea
 	isMouseDown bool
+	// The lines of [Terminal.PutCopyable] in this frame, and those that the terminal has.
+	copyable, shownCopyable []copyableLine
 }
 
 // Attach starts to use an initialised screen.
@@ -100,7 +102,7 @@ func (t *Terminal) read() tcell.Event {
 	case nil, *tcell.EventError: // The terminal is lost.
 		t.cancel()
 	case *tcell.EventResize:
-		t.Screen.Sync()
+		t.sync()
 	case *tcell.EventMouse:
 		return event
 	case *tcell.EventKey:
@@ -108,12 +110,17 @@ func (t *Terminal) read() tcell.Event {
 		case tcell.KeyCtrlC:
 			t.cancel()
 		case tcell.KeyCtrlL:
-			t.Screen.Sync()
+			t.sync()
 		default:
 			return event
 		}
 	}
 	return nil
+}
+
+func (t *Terminal) sync() {
+	t.Screen.Sync()
+	t.shownCopyable = nil
 }
 
 // HasEvent reports whether Next would return at once.
