@@ -135,6 +135,8 @@ const (
 	EventDropLocks  // Entity
 	EventFailover   // Target
 	EventDisconnect // the connections of a Producer or Consumer are broken
+	EventReplyLost  // a real client will not hear how its call (Operation) went; one for each message of the call, if any
+	EventSkip       // a served run skips time: Span; what happens in that time follows
 
 	// Announcements, which only a source of events gives: Definition, but not for a deletion.
 
@@ -155,7 +157,7 @@ var eventNames = [EventKindCount]string{
 	"buffer", "run", "run-end", "run-cut", "checkpoint", "renewal-over", "renew-fail", "lock-lost", "reply", "let-go", "work-done",
 	"session-accept", "session-renew", "session-release",
 	"call", "retry",
-	"crash", "restart", "outage", "drop-locks", "failover", "disconnect",
+	"crash", "restart", "outage", "drop-locks", "failover", "disconnect", "reply-lost", "skip",
 	"start", "entity", "entity-delete", "rule", "rule-delete", "client",
 }
 
@@ -166,6 +168,11 @@ func (k EventKind) IsAnnouncement() bool {
 		return true
 	}
 	return false
+}
+
+// IsOnlyServed reports whether events of this kind need real clients, so that no simulated run has one.
+func (k EventKind) IsOnlyServed() bool {
+	return k == EventWorkDone || k == EventReplyLost || k == EventSkip
 }
 
 // String is the kind's name in a trace.

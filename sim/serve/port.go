@@ -98,13 +98,17 @@ func (p *port) route(raw net.Conn) {
 	}
 }
 
-// cut breaks the connections that are open now.
+// cut resets every connection, and goes on listening. It passes by TLS and WebSockets, which would say goodbye.
 func (p *port) cut() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	for c := range p.open {
+		if tcp, is := c.(*net.TCPConn); is {
+			_ = tcp.SetLinger(0) // If this fails, the peer sees an end in place of a reset.
+		}
 		c.Close()
 	}
+	clear(p.open)
 }
 
 // close cuts every connection.

@@ -43,6 +43,7 @@ func (s *Server) beginRun(resets int) error {
 		return err
 	}
 	r.namespace, r.admin, r.storage = bus.New(r.service, &s.keys), admin.New(r.service, &s.keys), rest.New(r.service, &s.keys)
+	r.service.Do(func() { s.cutOnFaults(r.service) })
 	stopped := make(chan struct{})
 	r.stop = sync.OnceFunc(func() {
 		r.service.Stop()

@@ -99,7 +99,7 @@ func (c *Client) AddGrant(g model.Grant) bool {
 		c.grants = append(c.grants, g)
 	}
 	for id := c.waiting.Head; id != 0; id = c.s.linkLinks.At(id).Next { // Credit that waits is good for as long as the grant is.
-		if l := c.s.links.At(id); c.s.covers(&g, l.op, l.entity.Name) {
+		if l := c.s.links.At(id); !l.paused && c.s.covers(&g, l.op, l.entity.Name) {
 			c.s.bus.AddCredit(l.wait, 0, c.ValidUntil(l.op, l.entity.Name))
 		}
 	}

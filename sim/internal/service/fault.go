@@ -9,6 +9,18 @@ import (
 
 func (s *Service) isDown(service model.Service) bool { return s.now < s.outages[service].To }
 
+// WatchFaults has f called just before an outage or a failover of Service Bus takes effect, and before an entity's locks
+// are dropped. F may make calls.
+func (s *Service) WatchFaults(f func(model.FaultKind, model.EntityID)) {
+	s.faultWatchers = append(s.faultWatchers, f)
+}
+
+func (s *Service) notifyFault(kind model.FaultKind, entity model.EntityID) {
+	for _, f := range s.faultWatchers {
+		f(kind, entity)
+	}
+}
+
 // OutageStart is when a service's latest outage began.
 func (s *Service) OutageStart(service model.Service) time.Duration {
 	return s.outages[service%model.NoService].From
@@ -29,6 +41,7 @@ func (s *Service) BeginOutage(service model.Service, until time.Duration, planne
 	if service != model.ServiceBus || until == s.now {
 		return
 	}
+	s.notifyFault(model.Outage, 0)
 	for _, c := range s.clients {
 		c.RefuseWaiting()
 	}
@@ -45,6 +58,7 @@ func (s *Service) BeginOutage(service model.Service, until time.Duration, planne
 func (s *Service) DropLocks(id model.EntityID) {
 	if e := s.live(model.ServiceBus, id); e != nil {
 		s.Log.Add(s.now, model.EventDropLocks, id, 0)
+		s.notifyFault(model.DropLocks, id)
 		e.bus.DropLocks()
 	}
 }
@@ -56,6 +70,7 @@ func (s *Service) Failover(service model.Service, planned bool) {
 	}
 	s.Log.AddDetailed(s.now, model.EventFailover, 0, history.Detail{Target: service.String(), Planned: planned}).Until = s.now
 	if service == model.ServiceBus {
+		s.notifyFault(model.Failover, 0)
 		s.bus.Failover(planned)
 	} else {
 		s.account.Failover(planned)

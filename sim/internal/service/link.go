@@ -2,6 +2,7 @@ package service
 
 import (
 	"math"
+	"time"
 
 	"example.com/queuelab/sim/internal/message"
 	"example.com/queuelab/sim/internal/servicebus"
@@ -22,12 +23,15 @@ type link struct {
 	client   *Client
 	entity   *entity
 	listener message.Listener
+	lossy    LossyListener // the listener, if it is one
 	op       model.Operation
 	mode     model.Mode
 	session  message.SessionToken
 	open     bool  // It is made by Attach. Any other lasts for one call.
 	credit   int32 // of an open link
 	wait     servicebus.Wait
+	waitEnds time.Duration // of an accept
+	paused   bool          // It waits, but not at the broker, because time is being skipped.
 	usage
 }
 
@@ -36,11 +40,14 @@ func (c *Client) newLink(op model.Operation, e *entity, mode model.Mode, listene
 	id, l := c.s.links.New()
 	l.Link, l.client, l.entity, l.listener, l.op, l.mode = Link{id, c.s.lastLink}, c, e, listener, op, mode
 	l.open, l.credit, l.usage = false, 0, usage{}
+	if !c.simulated {
+		l.lossy, _ = listener.(LossyListener)
+	}
 	return l
 }
 
 func (l *link) free() {
-	l.serial, l.listener = 0, nil
+	l.serial, l.listener, l.lossy = 0, nil, nil
 	l.client.s.links.Free(l.id)
 }
 
@@ -86,14 +93,19 @@ func (l *link) stopWaiting() {
 func (l *link) Delivered(d *message.Delivery) {
 	l.add(int64(d.Size))
 	l.client.onDelivery(d)
-	if l.mode == model.ReceiveAndDelete {
+	lost := l.lossy != nil && l.lossy.LosesDelivery()
+	if l.mode == model.ReceiveAndDelete && !lost {
 		l.client.onTaken(l.entity, d)
 	}
 	if l.open { // Each unit of credit is billed as a receive (SB-PRE-9).
 		l.client.bill(l.entity.ID, l.op, model.None, l.usage)
 		l.credit, l.usage = l.credit-1, usage{}
 	}
-	l.listener.Delivered(d)
+	if lost {
+		l.lose(d)
+	} else {
+		l.listener.Delivered(d)
+	}
 }
 
 // Accepted implements [message.Listener].
@@ -182,6 +194,7 @@ func (l *link) flow(credit int32) {
 	case status != model.None:
 		l.withdraw()
 		l.Answered(status)
+	case l.paused:
 	case l.wait != 0:
 		c.s.bus.AddCredit(l.wait, credit, r.ValidUntil)
 	default:
@@ -190,10 +203,11 @@ func (l *link) flow(credit int32) {
 }
 
 func (l *link) withdraw() {
-	if l.wait != 0 {
+	if l.wait != 0 && !l.paused {
 		l.client.s.bus.Withdraw(l.wait)
-		l.stopWaiting()
 	}
+	l.paused = false
+	l.stopWaiting()
 }
 
 // Drain ends a link's credit now. Whatever was available has been delivered already. It also ends a receive or an accept

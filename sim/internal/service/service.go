@@ -47,6 +47,8 @@ type Service struct {
 	literals *message.Literals
 	outages  [model.NoService]model.Window // the latest of each service
 
+	faultWatchers []func(model.FaultKind, model.EntityID)
+
 	nextIdleCheck time.Duration // no entry of idleChecks is earlier
 	idleChecks    container.PriorityQueue
 
@@ -55,6 +57,7 @@ type Service struct {
 	links     container.Slab[link]
 	linkLinks container.Links // of each client's links that wait
 	lastLink  uint64
+	paused    []Link // during a skip
 	request   servicebus.Request
 }
 

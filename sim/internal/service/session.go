@@ -3,6 +3,7 @@ package service
 import (
 	"time"
 
+	"example.com/queuelab/sim/engine"
 	"example.com/queuelab/sim/internal/message"
 	"example.com/queuelab/sim/model"
 )
@@ -26,6 +27,7 @@ func (c *Client) AcceptNextSession(in model.EntityID, wait time.Duration, listen
 	if l == nil {
 		return Link{}
 	}
+	l.waitEnds = engine.Add(c.s.now, wait)
 	return l.await(l.entity.bus.AcceptNextSession(l.request(&r)))
 }
 

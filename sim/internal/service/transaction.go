@@ -114,15 +114,36 @@ func (t *Transaction) TimedOut() bool {
 }
 
 // Commit ends the transaction. If it is refused, nothing in it has happened. One that has timed out gives [model.RolledBack].
-func (t *Transaction) Commit() (status model.Cause) {
-	switch {
-	case t.TimedOut():
-		status = model.RolledBack
-	case t.operations.Via != 0:
-		status = t.client.Commit(&t.operations, nil)
-	}
+func (t *Transaction) Commit() model.Cause {
+	status := t.commit()
 	t.endSends(0, status)
 	return status
+}
+
+// CommitLosingReply is Commit for a client that will not hear the result.
+func (t *Transaction) CommitLosingReply() model.Cause {
+	status := t.commit()
+	for _, s := range t.operations.Settlements {
+		t.client.RecordLostReply(t.operations.Via, model.OpCommit, s.Delivery)
+	}
+	for _, send := range t.operations.Sends {
+		t.client.EndLostSend(send.To, model.OpCommit, send.Message)
+	}
+	if len(t.operations.Settlements)+len(t.operations.Sends) == 0 {
+		t.client.RecordLostReply(t.operations.Via, model.OpCommit, nil)
+	}
+	t.operations.Sends = nil
+	return status
+}
+
+func (t *Transaction) commit() model.Cause {
+	switch {
+	case t.TimedOut():
+		return model.RolledBack
+	case t.operations.Via == 0:
+		return model.None
+	}
+	return t.client.Commit(&t.operations, nil)
 }
 
 // Rollback ends the transaction with no effect. The messages that it would have settled stay locked (SB-TX-2).

@@ -38,6 +38,7 @@ type messageCopy struct {
 const (
 	outOfOrder  uint8 = 1 << iota // it was delivered, restored or overtaken, so it goes to readyQueue.returned
 	wasDeferred                   // so a release defers it again (SB-DEF-3)
+	rescheduled                   // a rule's action has changed its ScheduledEnqueueTime (F-ACT-10)
 )
 
 // incoming is a message on its way into an entity.

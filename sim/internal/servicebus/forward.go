@@ -25,11 +25,13 @@ func (e *Entity) forward(id uint32, c *messageCopy) bool {
 }
 
 func (e *Entity) moveToTarget(id uint32, c *messageCopy) {
+	// A time that has been waited for does not count again. After a skip, its date may still be ahead.
+	isRescheduled := c.flags&rescheduled != 0
 	e.moveOut(model.EventForward, model.None, id, c, func(in incoming) {
 		if e.kind.IsDeadLetterQueue() { // SB-FWD-7
 			in.edited = e.ns.cloneFields(in.message, in.edited)
 			in.edited.System[filter.DeadLetterSource] = filter.String(strings.TrimSuffix(e.name, model.DeadLetterSuffix))
-		} else if in.edited != nil && !in.edited.ScheduledEnqueueTime.IsZero() {
+		} else if isRescheduled && !in.edited.ScheduledEnqueueTime.IsZero() {
 			in.scheduledAt = in.edited.ScheduledEnqueueTime.Sub(e.ns.epoch) // F-ACT-10
 		}
 		in.hops++

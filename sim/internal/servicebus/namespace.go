@@ -75,6 +75,9 @@ func New(c Config) *Namespace {
 	}
 }
 
+// SetEpoch changes the date of time 0.
+func (ns *Namespace) SetEpoch(epoch time.Time) { ns.epoch = epoch }
+
 // Unsettled is the number of copies that are locked or scheduled.
 func (ns *Namespace) Unsettled() int { return ns.locked + ns.scheduled }
 

@@ -77,6 +77,9 @@ func (p *publication) applyRules(sub *Entity) {
 		p.matched = true
 		ns.fanOut.copies++
 		id, c := sub.addCopy(&in)
+		if rule.Action != nil && in.edited != nil && !in.edited.ScheduledEnqueueTime.Equal(p.fields().ScheduledEnqueueTime) {
+			c.flags |= rescheduled
+		}
 		if failure == model.None {
 			sub.enqueue(id, c)
 		} else {

@@ -178,6 +178,13 @@ func (c *Conn) Close(err *Error) {
 	c.shutDown()
 }
 
+// Abort ends the connection as a broken network does: the peer gets nothing more, not even what waits to be written.
+func (c *Conn) Abort() {
+	c.shutDown()
+	c.out = nil
+	_ = c.socket.SetDeadline(time.Now()) // If this fails, the socket is closed already.
+}
+
 func (c *Conn) shutDown() {
 	if c.closed {
 		return

@@ -84,9 +84,16 @@ func (s *Session) rejectOthers(first, last uint32, known []uint32) {
 
 func (s *Session) onOutcome(id uint32, d unsettled, state State, settled bool) {
 	s.forget(id)
+	state.Settled = settled
 	result := d.link.OnOutcome(d.tag, state)
 	if settled {
 		s.conn.notifyUnheard(state.Transaction, result)
+		return
+	}
+	if result.Withheld {
+		if !d.link.detached {
+			s.remember(&outgoing{link: d.link, tag: d.tag, id: id})
+		}
 		return
 	}
 	waits := result.Transaction != "" && !d.link.detached

@@ -11,15 +11,15 @@ type Transfer struct {
 	Format      uint32
 	Transaction string // its id, or ""
 	Payload     string
+	Settled     bool // The peer expects no answer.
 }
 
 // partial is a delivery whose frames are still coming.
 type partial struct {
 	Transfer
-	id      uint32
-	settled bool
-	size    int
-	bytes   strings.Builder // left empty once size is past the link's limit
+	id    uint32
+	size  int
+	bytes strings.Builder // left empty once size is past the link's limit
 }
 
 func (s *Session) onTransfer(fields []codec.Value, payload string) *Error {
@@ -41,7 +41,7 @@ func (s *Session) onTransfer(fields []codec.Value, payload string) *Error {
 		p = &partial{id: uint32Or(fields[deliveryID], 0), Transfer: Transfer{Format: uint32Or(fields[format], 0)}}
 		l.deliveryCount, l.credit = l.deliveryCount+1, l.credit-1
 	}
-	p.settled, p.size = p.settled || fields[settled].Bool(), p.size+len(payload)
+	p.Settled, p.size = p.Settled || fields[settled].Bool(), p.size+len(payload)
 	if !fields[state].IsNull() {
 		p.Transaction = parseState(fields[state]).Transaction
 	}
@@ -93,8 +93,8 @@ func (l *Link) deliver(p *partial) {
 		result = l.OnTransfer(&p.Transfer)
 	}
 	switch {
-	case l.detached:
-	case !p.settled:
+	case l.detached || result.Withheld:
+	case !p.Settled:
 		l.Session.sendDisposition(true, p.id, p.id, true, result)
 	case result.Error != nil: // The sender expects no reply, so this is the only way to tell it.
 		l.Session.conn.notifyUnheard(p.Transaction, result)

@@ -30,6 +30,7 @@ type Link struct {
 	answered, detached bool
 
 	deliveryCount, credit uint32
+	dropped               uint32 // the part of credit that Drop has set aside
 	drain, echo           bool
 	waits                 bool // it is in Session.notReady
 	queued                int

@@ -20,10 +20,13 @@ func (l *Link) onFlow(fields []codec.Value) {
 	switch {
 	case l.detached:
 	case l.Outgoing:
+		l.drain, l.echo = fields[flowDrain].Bool(), l.echo || fields[flowEcho].Bool()
 		if !fields[flowLinkCredit].IsNull() {
+			if !l.drain { // The peer asks anew.
+				l.dropped = 0
+			}
 			l.credit = remaining(uint32Or(fields[flowLinkCredit], 0), l.deliveryCount-uint32Or(fields[flowDeliveryCount], 0))
 		}
-		l.drain, l.echo = fields[flowDrain].Bool(), l.echo || fields[flowEcho].Bool()
 		l.notifyFlow()
 	case fields[flowEcho].Bool() && l.answered:
 		l.Session.sendFlow(l)
@@ -37,10 +40,10 @@ func (l *Link) notifyFlow() {
 		return
 	}
 	l.OnFlow()
-	if (l.drain || l.echo) && !l.detached && (l.queued == 0 && l.credit == 0 || l.Ready()) {
+	if (l.drain || l.echo) && !l.detached && (l.queued == 0 && l.Credit() == 0 || l.Ready()) {
 		drained := l.drain
 		if drained {
-			l.deliveryCount, l.credit = l.deliveryCount+l.credit, 0
+			l.deliveryCount, l.credit, l.dropped = l.deliveryCount+l.credit, 0, 0
 		}
 		l.Session.sendFlow(l)
 		if l.drain, l.echo = false, false; drained {
@@ -50,7 +53,17 @@ func (l *Link) notifyFlow() {
 }
 
 // Credit is how many more deliveries the peer will take.
-func (l *Link) Credit() int32 { return int32(min(l.credit, math.MaxInt32)) }
+func (l *Link) Credit() int32 { return int32(min(l.credit-min(l.dropped, l.credit), math.MaxInt32)) }
+
+// Drop sets aside one credit, for a delivery that is never sent. The peer knows of nothing, so the delivery count stays.
+// The credit comes back when the peer next gives credit, or with [Link.RestoreCredit]. It makes no callback.
+func (l *Link) Drop() { l.dropped++ }
+
+// RestoreCredit undoes every Drop.
+func (l *Link) RestoreCredit() {
+	l.dropped = 0
+	l.notifyFlow()
+}
 
 // Ready reports whether a delivery would leave at once. If not, OnFlow is called when that may have changed.
 func (l *Link) Ready() bool {

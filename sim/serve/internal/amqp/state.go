@@ -9,6 +9,9 @@ type State struct {
 	Details           codec.Value // Rejected: the error's info. Modified: its annotations. Declared: the transaction's id.
 	UndeliverableHere bool        // Modified
 	Transaction       string      // its id, or ""
+	Settled           bool        // in a state from the peer: it expects no answer
+	// Withheld, in a state for the peer, keeps it from being sent. The peer may give an outgoing delivery an outcome again.
+	Withheld bool
 }
 
 // Rejection is the outcome of a delivery that failed. It is Accepted if err is nil.

@@ -26,6 +26,8 @@ type Namespace struct {
 	config  amqp.Config
 	run     uint32 // part of each lock token, so that one from an earlier start is refused
 
+	open                         map[*connection]uint64 // with their places in the order of opening
+	opened                       uint64
 	connections, connectionsEver int // that have had a token
 	links                        int
 	linksOf                      map[model.EntityID]map[*entityLink]bool
@@ -35,14 +37,18 @@ type Namespace struct {
 // New makes a namespace with no connections.
 func New(service *live.Service, keys *auth.Keys) *Namespace {
 	ns := &Namespace{
-		service: service, keys: keys, run: rand.Uint32() | 1,
+		service: service, keys: keys, run: rand.Uint32() | 1, open: map[*connection]uint64{},
 		linksOf: map[model.EntityID]map[*entityLink]bool{}, held: map[uint64]*heldDelivery{},
 		config: amqp.Config{
 			Lock: service, Container: "queuelab", Mechanisms: []string{cbsMechanism, plainMechanism, anonymousMechanism},
 			UnknownDelivery: errLockLost,
 		},
 	}
-	service.Do(func() { service.Watch(ns.entityChanged) })
+	service.Do(func() {
+		service.Watch(ns.entityChanged)
+		service.WatchFaults(ns.onFault)
+		service.OnDisconnect(ns.cut)
+	})
 	return ns
 }
 

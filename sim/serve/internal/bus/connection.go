@@ -32,6 +32,8 @@ type connection struct {
 func (c *connection) Open(conn *amqp.Conn) {
 	c.Conn, c.replyLinks, c.sessions = conn, map[node][]*replyLink{}, map[sessionKey]*receiver{}
 	c.OnUnheardFailure = c.failTransaction
+	c.ns.opened++
+	c.ns.open[c] = c.ns.opened
 	c.awaitToken()
 }
 
@@ -58,14 +60,17 @@ func (c *connection) Close() {
 	if c.deadline != nil {
 		c.deadline.Stop()
 	}
+	delete(c.ns.open, c)
 	if c.client != nil {
-		c.client.Disconnect(0)
-		c.client.Close()
 		c.ns.connections--
+		c.service.Later(func() { // so that its sessions do not go to a connection that is cut in the same moment
+			c.client.Disconnect(0)
+			c.client.Close()
+		})
 	}
 }
 
-// after calls f with the lock held.
+// after calls f with the lock held. It is for tokens, which go by the client's clock, so a skip does not shorten the wait.
 func (c *connection) after(d time.Duration, f func()) *time.Timer {
 	return time.AfterFunc(d, func() { c.service.Do(f) })
 }

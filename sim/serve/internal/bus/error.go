@@ -50,6 +50,10 @@ func statusOf(err *amqp.Error) int {
 var errLockLost = amqp.Errorf(messageLockLost, "The lock supplied is invalid. "+
 	"Either the lock expired, or the message has already been removed from the queue.")
 
+// errOutage has a condition that every SDK retries, and that .NET does not take for throttling (SB-NET-4).
+var errOutage = amqp.Errorf(amqp.InternalError, "The service was unable to process the request; please retry the operation. "+
+	"QueueLab: Service Bus is in an outage.")
+
 // refusal is the error for a call that the service has refused, or nil. SDKs and programs look for Azure's own words
 // in several of these.
 func refusal(op model.Operation, e *model.EntityDefinition, status model.Cause) *amqp.Error {
@@ -90,6 +94,8 @@ func refusal(op model.Operation, e *model.EntityDefinition, status model.Cause) 
 	case model.ServiceBusy:
 		return amqp.Errorf(serverBusy, "The request was terminated because the namespace is being throttled. Error code : 50009. "+
 			"Please wait 2 seconds and try again.")
+	case model.ServiceDown:
+		return errOutage
 	case model.ServiceTimeout:
 		return amqp.Errorf(timeout, "The operation did not complete within the allotted timeout: no session was free and had a message.")
 	case model.RolledBack:

@@ -31,26 +31,27 @@ func replyWith(key string, value codec.Value) reply {
 }
 
 type operation struct {
-	do func(*management, *request) (reply, *amqp.Error)
+	call model.Operation // One settlement stands for all.
+	do   func(*management, *request) (reply, *amqp.Error)
 	// inSession says that the request may name a session, which the connection must then hold.
 	inSession bool
 }
 
 var operations = map[string]operation{
-	"renew-lock":                 {do: (*management).renewLock},
-	"update-disposition":         {do: (*management).updateDisposition},
-	"schedule-message":           {do: (*management).schedule},
-	"cancel-scheduled-message":   {do: (*management).cancelScheduled},
-	"peek-message":               {(*management).peek, true},
-	"receive-by-sequence-number": {(*management).receiveDeferred, true},
-	"batch-delete-messages":      {(*management).deleteBatch, true},
-	"renew-session-lock":         {(*management).renewSessionLock, true},
-	"get-session-state":          {(*management).getSessionState, true},
-	"set-session-state":          {(*management).setSessionState, true},
-	"get-message-sessions":       {do: (*management).listSessions},
-	"add-rule":                   {do: (*management).addRule},
-	"remove-rule":                {do: (*management).removeRule},
-	"enumerate-rules":            {do: (*management).listRules},
+	"renew-lock":                 {model.OpRenewLock, (*management).renewLock, false},
+	"update-disposition":         {model.OpComplete, (*management).updateDisposition, false},
+	"schedule-message":           {model.OpSend, (*management).schedule, false},
+	"cancel-scheduled-message":   {model.OpCancelScheduled, (*management).cancelScheduled, false},
+	"peek-message":               {model.OpPeek, (*management).peek, true},
+	"receive-by-sequence-number": {model.OpReceiveDeferred, (*management).receiveDeferred, true},
+	"batch-delete-messages":      {model.OpDeleteBatch, (*management).deleteBatch, true},
+	"renew-session-lock":         {model.OpRenewSessionLock, (*management).renewSessionLock, true},
+	"get-session-state":          {model.OpGetSessionState, (*management).getSessionState, true},
+	"set-session-state":          {model.OpSetSessionState, (*management).setSessionState, true},
+	"get-message-sessions":       {model.OpListSessions, (*management).listSessions, false},
+	"add-rule":                   {model.OpManageRule, (*management).addRule, false},
+	"remove-rule":                {model.OpManageRule, (*management).removeRule, false},
+	"enumerate-rules":            {model.OpManageRule, (*management).listRules, false},
 }
 
 func (c *connection) attachManagement(l *amqp.Link, at address.Address) {
@@ -103,7 +104,12 @@ func (m *management) do(r *request) (_ reply, err *amqp.Error) {
 	if err != nil {
 		return reply{}, err
 	}
-	return op.do(m, r)
+	r.replyLost = r.tx == nil && m.conn.losesReply(op.call)
+	result, err := op.do(m, r)
+	if r.replyLost && !r.lossRecorded {
+		m.conn.client.RecordLostReply(m.entity.ID, op.call, nil)
+	}
+	return result, err
 }
 
 func badField(name, wanted string) *amqp.Error {

@@ -31,7 +31,8 @@ func (m *management) schedule(r *request) (reply, *amqp.Error) {
 	switch {
 	case err != nil:
 	case r.tx == nil:
-		err = m.refusal(model.OpSend, m.conn.send(to, batch))
+		err = m.refusal(model.OpSend, m.conn.send(to, batch, r.replyLost))
+		r.lossRecorded = true
 	default:
 		err = m.refusal(model.OpCommit, r.tx.Try(func() model.Cause {
 			r.tx.Schedule(to, batch)
@@ -102,6 +103,8 @@ func (m *management) peek(r *request) (reply, *amqp.Error) {
 type collector struct {
 	deliveries []message.Delivery
 	status     model.Cause
+	losesAll   bool // The call's reply is lost, with the deliveries in it.
+	lost       bool // at least one
 }
 
 func (c *collector) Delivered(d *message.Delivery) { c.deliveries = append(c.deliveries, *d) }
@@ -117,8 +120,9 @@ func (m *management) receiveDeferred(r *request) (reply, *amqp.Error) {
 	if n, given := r.body.Get("receiver-settle-mode").Uint(); given && n == 0 {
 		mode = model.ReceiveAndDelete
 	}
-	var got collector
+	got := collector{losesAll: r.replyLost}
 	m.conn.client.ReceiveDeferred(m.entity.ID, mode, r.session, numbers, &got)
+	r.lossRecorded = got.lost
 	var entries []codec.Value
 	for i := range got.deliveries {
 		d := &got.deliveries[i]
@@ -141,8 +145,9 @@ func (m *management) deleteBatch(r *request) (reply, *amqp.Error) {
 	if !hasCount || !hasTime {
 		return reply{}, badField("message-count and enqueued-time-utc", "an integer and a timestamp")
 	}
-	var got collector
+	got := collector{losesAll: r.replyLost}
 	m.conn.client.DeleteBatch(m.entity.ID, r.session, int32(min(count, math.MaxInt32)), m.conn.service.TimeOf(before), &got)
+	r.lossRecorded = got.lost
 	for i := range got.deliveries {
 		m.hold(&got.deliveries[i])
 	}

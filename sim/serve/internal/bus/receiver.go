@@ -8,6 +8,7 @@ import (
 	"example.com/queuelab/sim/model"
 	"example.com/queuelab/sim/serve/internal/address"
 	"example.com/queuelab/sim/serve/internal/amqp"
+	"example.com/queuelab/sim/serve/internal/live"
 )
 
 // maxWaitingCredit bounds what the service can give a link in one go, however much credit its client has given.
@@ -22,8 +23,10 @@ type receiver struct {
 	link    service.Link // or the accept that waits
 	credit  int32        // what the service has
 	status  model.Cause  // why the service has refused credit
-	retry   *time.Timer  // while the namespace is throttled
-	lockEnd *time.Timer  // of its session
+
+	retry     *live.Timer // while the namespace is throttled
+	lockEnd   *live.Timer // of its session
+	lostUntil *live.Timer // of the credit of deliveries that were lost
 
 	passing, passesLater bool
 	passLater            func()
@@ -79,12 +82,9 @@ func (r *receiver) detachIfRefused() {
 func (r *receiver) close() {
 	c := r.conn
 	c.client.Detach(r.link)
-	if r.retry != nil {
-		r.retry.Stop()
-	}
-	if r.lockEnd != nil {
-		r.lockEnd.Stop()
-	}
+	r.retry.Stop()
+	r.lockEnd.Stop()
+	r.lostUntil.Stop()
 	if r.session.Token != (message.SessionToken{}) && !c.IsClosed() { // A lost connection frees its sessions by itself.
 		r.forgetSession()
 		c.client.LeaveSession(r.entity.ID, r.session.Token)
@@ -116,7 +116,7 @@ func (r *receiver) passCredit() {
 	switch {
 	case r.IsDetached():
 	case r.status == model.ServiceBusy: // The link stays, and goes on when the credits are renewed (SB-THR-9).
-		r.retry = r.conn.after(time.Second-r.conn.service.Now()%time.Second, func() {
+		r.retry = r.conn.service.After(time.Second-r.conn.service.Now()%time.Second, func() {
 			r.retry, r.status = nil, model.None
 			r.passCredit()
 		})
@@ -126,6 +126,14 @@ func (r *receiver) passCredit() {
 		r.Detach(amqp.Errorf(amqp.ResourceLimitExceeded,
 			"This connection has received %d messages that it has not settled, which is the limit.", amqp.MaxUnsettled))
 	}
+}
+
+// timeout is how long the client says that it waits for a call.
+func (r *receiver) timeout(ifNotGiven time.Duration) time.Duration {
+	if milliseconds, given := r.Properties.Get("com.microsoft:timeout").Uint(); given {
+		return time.Duration(min(milliseconds, 1<<32)) * time.Millisecond
+	}
+	return ifNotGiven
 }
 
 func (r *receiver) hasTooMany() bool {

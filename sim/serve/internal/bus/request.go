@@ -26,6 +26,9 @@ type request struct {
 	tx      *transaction         // nil outside one
 	session message.SessionToken // the one that it is about, if any
 	holder  *receiver            // of that session
+
+	replyLost    bool
+	lossRecorded bool // with the messages that it concerns
 }
 
 type replyLink struct {
@@ -79,11 +82,12 @@ func (c *connection) acceptRequests(l *amqp.Link, to node, maxSize int, answer f
 			c.Conn.Close(amqp.Errorf(amqp.ResourceLimitExceeded, "The client goes on sending requests, and does not take the replies."))
 			return amqp.State{}
 		}
-		reply := answer(&request{
+		r := &request{
 			operation: m.ApplicationProperties.Get("operation").Text(), properties: m.ApplicationProperties, body: m.Value(),
 			transaction: t.Transaction,
-		})
-		if replies.IsDetached() {
+		}
+		reply := answer(r)
+		if replies.IsDetached() || r.replyLost {
 			return amqp.State{Outcome: amqp.Accepted, Transaction: t.Transaction}
 		}
 		var properties [amqp.PropertyFields]codec.Value

@@ -46,13 +46,18 @@ func (c *connection) attachSender(l *amqp.Link, at address.Address) {
 }
 
 func (s *sender) onTransfer(t *amqp.Transfer) amqp.State {
-	if err := s.send(t); err != nil {
+	// Of a transaction, only the commit can lose its reply.
+	replyLost := !t.Settled && t.Transaction == "" && s.conn.losesReply(model.OpSend)
+	switch err := s.send(t, replyLost); {
+	case replyLost:
+		return amqp.State{Withheld: true}
+	case err != nil:
 		return amqp.Rejection(err)
 	}
 	return amqp.State{Outcome: amqp.Accepted, Transaction: t.Transaction}
 }
 
-func (s *sender) send(t *amqp.Transfer) *amqp.Error {
+func (s *sender) send(t *amqp.Transfer, replyLost bool) *amqp.Error {
 	encoded := []string{t.Payload}
 	switch t.Format {
 	case 0:
@@ -81,7 +86,7 @@ func (s *sender) send(t *amqp.Transfer) *amqp.Error {
 	case err != nil:
 		return err
 	case tx == nil:
-		return refusal(model.OpSend, s.to, s.conn.send(s.to.ID, batch))
+		return refusal(model.OpSend, s.to, s.conn.send(s.to.ID, batch, replyLost))
 	}
 	return refusal(model.OpCommit, s.to, tx.Try(func() model.Cause {
 		if s.via != nil {
@@ -117,9 +122,15 @@ func (c *connection) offer(to model.EntityID, encoded []string) (batch []message
 	return batch, nil
 }
 
-func (c *connection) send(to model.EntityID, batch []message.Envelope) model.Cause {
+func (c *connection) send(to model.EntityID, batch []message.Envelope, replyLost bool) model.Cause {
 	status := c.client.Send(to, batch)
-	c.endSend(to, batch, status)
+	if !replyLost {
+		c.endSend(to, batch, status)
+		return status
+	}
+	for i := range batch {
+		c.client.EndLostSend(to, model.OpSend, batch[i].Message)
+	}
 	return status
 }
 

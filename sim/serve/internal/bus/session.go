@@ -29,19 +29,18 @@ func (r *receiver) acceptSession(wanted codec.Value) {
 	case codec.StringType:
 		r.conn.client.AcceptSession(r.entity.ID, strings.Clone(id.Text()), accept)
 	case codec.NullType:
-		r.link = r.conn.client.AcceptNextSession(r.entity.ID, acceptWait(r.Properties.Get("com.microsoft:timeout")), accept)
+		r.link = r.conn.client.AcceptNextSession(r.entity.ID, r.acceptWait(), accept)
 	default:
 		r.Detach(amqp.Errorf(argumentError, "The session filter is neither a string nor null."))
 	}
 }
 
 // acceptWait ends a little early, because the client's own deadline is about as long.
-func acceptWait(milliseconds codec.Value) time.Duration {
-	n, given := milliseconds.Uint()
-	if !given {
+func (r *receiver) acceptWait() time.Duration {
+	wait := r.timeout(model.Never)
+	if wait == model.Never {
 		return defaultAcceptWait
 	}
-	wait := time.Duration(min(n, 1<<32)) * time.Millisecond
 	return wait - min(wait/10, 100*time.Millisecond)
 }
 
@@ -50,6 +49,10 @@ func (a sessionAccept) Accepted(lock message.SessionLock) { a.session = lock }
 func (a sessionAccept) Answered(status model.Cause) {
 	a.conn.service.Later(func() {
 		if a.IsDetached() {
+			return
+		}
+		if a.conn.losesReply(model.OpAcceptSession) { // The session is held until its lock ends, or the client ends the link.
+			a.conn.client.RecordLostReply(a.entity.ID, model.OpAcceptSession, nil)
 			return
 		}
 		if status != model.None {
@@ -77,7 +80,7 @@ func (r *receiver) watchSessionLock() {
 	switch left := r.session.LockedUntil - r.conn.service.Now(); {
 	case r.IsDetached() || r.session.Token == (message.SessionToken{}):
 	case left > 0:
-		r.lockEnd = r.conn.after(left, r.watchSessionLock)
+		r.lockEnd = r.conn.service.After(left, r.watchSessionLock)
 	default:
 		r.Detach(r.refusal(model.OpReceive, model.SessionLockLost))
 	}

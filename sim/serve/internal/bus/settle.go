@@ -35,10 +35,14 @@ func (r *receiver) onOutcome(tag string, state amqp.State) amqp.State {
 	if err == nil {
 		err = setProperties(&s, state.Details)
 	}
-	if err == nil {
-		err = r.settle(d, s, tx)
-	}
 	if err != nil {
+		return amqp.Rejection(err)
+	}
+	replyLost := !state.Settled && tx == nil && r.conn.losesReply(s.How)
+	switch err := r.settle(d, s, tx, replyLost); {
+	case replyLost:
+		return amqp.State{Withheld: true}
+	case err != nil:
 		return amqp.Rejection(err)
 	}
 	if tx != nil {
@@ -75,7 +79,7 @@ func setProperties(s *message.Settlement, encoded codec.Value) (err *amqp.Error)
 }
 
 // settle does so now, or in a transaction if that is not nil.
-func (l *entityLink) settle(d *heldDelivery, s message.Settlement, tx *transaction) *amqp.Error {
+func (l *entityLink) settle(d *heldDelivery, s message.Settlement, tx *transaction, replyLost bool) *amqp.Error {
 	s.Delivery = &d.Delivery
 	if tx != nil {
 		status := tx.Try(func() model.Cause { return tx.Settle(l.entity.ID, s) })
@@ -85,7 +89,9 @@ func (l *entityLink) settle(d *heldDelivery, s message.Settlement, tx *transacti
 		return l.refusal(model.OpCommit, status)
 	}
 	_, status := l.conn.client.Settle(l.entity.ID, &s)
-	if status == model.None || status.LockLost() {
+	if replyLost { // The delivery is kept, so that the history can say which message the client's retry is about.
+		l.conn.client.RecordLostReply(l.entity.ID, s.How, &d.Delivery)
+	} else if status == model.None || status.LockLost() {
 		d.letGo()
 	}
 	return l.refusal(s.How, status)
@@ -111,6 +117,10 @@ func (m *management) renewLock(r *request) (reply, *amqp.Error) {
 	var expirations []codec.Value
 	for _, d := range deliveries {
 		until, status := m.conn.client.Settle(m.entity.ID, &message.Settlement{Delivery: &d.Delivery, How: model.OpRenewLock})
+		if r.replyLost {
+			m.conn.client.RecordLostReply(m.entity.ID, model.OpRenewLock, &d.Delivery)
+			r.lossRecorded = true
+		}
 		if status != model.None {
 			return reply{}, m.refusal(model.OpRenewLock, status)
 		}
@@ -141,7 +151,8 @@ func (m *management) updateDisposition(r *request) (reply, *amqp.Error) {
 		err = setProperties(&s, r.body.Get("properties-to-modify"))
 	}
 	for i := 0; i < len(deliveries) && err == nil; i++ {
-		err = m.settle(deliveries[i], s, r.tx)
+		err = m.settle(deliveries[i], s, r.tx, r.replyLost)
+		r.lossRecorded = true
 	}
 	return reply{}, err
 }

@@ -39,6 +39,11 @@ type linkDelivery struct {
 
 func (tx *transaction) timedOut() bool { return tx.Transaction != nil && tx.TimedOut() }
 
+// canCommit reports whether a commit would reach the service. It takes nil.
+func (tx *transaction) canCommit() bool {
+	return tx != nil && tx.Transaction != nil && tx.failure == nil
+}
+
 // coordinator is a link on which transactions are declared and discharged.
 type coordinator struct {
 	via *model.EntityDefinition // the first entity that its session attached after it
@@ -61,6 +66,10 @@ func (c *connection) crossEntityVia(l *entityLink) *model.EntityDefinition {
 }
 
 func (c *connection) attachCoordinator(l *amqp.Link) {
+	if c.service.IsDown(model.ServiceBus) {
+		l.Detach(errOutage)
+		return
+	}
 	if c.transactions.coordinators == nil {
 		c.transactions = transactions{open: map[string]*transaction{}, coordinators: map[*amqp.Session]*coordinator{}}
 	}
@@ -74,7 +83,11 @@ func (c *connection) attachCoordinator(l *amqp.Link) {
 		case err != nil:
 			return amqp.Rejection(err)
 		case kind == amqp.Discharge:
-			return amqp.Rejection(c.discharge(fields.Field(0).Bytes(), fields.Field(1).Bool()))
+			id, fail := fields.Field(0).Bytes(), fields.Field(1).Bool()
+			replyLost := !fail && !t.Settled && c.transactions.open[id].canCommit() && c.losesReply(model.OpCommit)
+			outcome := amqp.Rejection(c.discharge(id, fail, replyLost))
+			outcome.Withheld = replyLost
+			return outcome
 		case kind == amqp.Declare && fields.Field(0).IsNull():
 			return c.declare(self)
 		}
@@ -92,7 +105,7 @@ func (c *connection) attachCoordinator(l *amqp.Link) {
 func (c *connection) rollBack(which func(*transaction) bool) {
 	for id, tx := range c.transactions.open {
 		if which(tx) {
-			_ = c.discharge(id, true) // A rollback cannot fail.
+			_ = c.discharge(id, true, false) // A rollback cannot fail.
 		}
 	}
 }
@@ -142,7 +155,7 @@ func (c *connection) failTransaction(id string, err *amqp.Error) {
 	}
 }
 
-func (c *connection) discharge(id string, fail bool) *amqp.Error {
+func (c *connection) discharge(id string, fail, replyLost bool) *amqp.Error {
 	tx := c.transactions.open[id]
 	if tx == nil {
 		return errNoTransaction
@@ -158,7 +171,11 @@ func (c *connection) discharge(id string, fail bool) *amqp.Error {
 	case tx.failure != nil || tx.Transaction == nil:
 		return tx.failure
 	}
-	if status := tx.Commit(); status != model.None {
+	commit := tx.Commit
+	if replyLost {
+		commit = tx.CommitLosingReply
+	}
+	if status := commit(); status != model.None {
 		return refusal(model.OpCommit, &model.EntityDefinition{Entity: model.Entity{Name: "an entity of the transaction"}}, status)
 	}
 	for _, d := range tx.settled {

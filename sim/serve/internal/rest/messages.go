@@ -94,7 +94,12 @@ func (r *request) putMessage() *failure {
 			Message: m, Size: int64(len(text)), VisibilityTimeout: delay, TimeToLive: ttl,
 		})
 		put = r.describe(&d)
-		r.client.EndSend(id, m, status)
+		if r.replyLost {
+			r.client.EndLostSend(id, r.op, m)
+			r.lossRecorded = true
+		} else {
+			r.client.EndSend(id, m, status)
+		}
 		return status
 	})
 	switch {
@@ -129,6 +134,10 @@ func (r *request) getMessages() *failure {
 	if failed := r.callOnQueue(func(id model.EntityID) model.Cause {
 		found, status := r.client.GetMessages(id, count, visibility, nil)
 		for i := range found {
+			if r.replyLost {
+				r.client.RecordLostReply(id, r.op, &found[i])
+				r.lossRecorded = true
+			}
 			messages = append(messages, r.describe(&found[i]))
 			r.client.EndDelivery(id, &found[i]) // The client may never come back, and its receipt is enough if it does.
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"encoding/xml"
+	"io"
 	"math/rand/v2"
 	"net/http"
 	"strconv"
@@ -16,6 +17,8 @@ import (
 const (
 	preciseTime        = "2006-01-02T15:04:05.0000000Z"
 	maxClientRequestID = 1024 // A longer one is not sent back (SQ-REQ-3).
+	// maxSilence is longer than .NET waits for a reply (SQ-RETRY-1). It is for clients that would wait for ever.
+	maxSilence = 2 * time.Minute
 )
 
 // setHeader keeps the name's letter case, which net/http would change.
@@ -36,7 +39,21 @@ func replyXML[T any](r *request, body T) *failure {
 	return r.reply(http.StatusOK, append(newDocument(), text...))
 }
 
+// withhold keeps the connection open and silent until the client gives up, or for maxSilence. It does not return.
+func (r *request) withhold() {
+	// The server sees a client leave only once the body has been read. If that fails, the client has left.
+	_, _ = io.Copy(io.Discard, io.LimitReader(r.in.Body, maxMessageBody))
+	select {
+	case <-r.in.Context().Done():
+	case <-time.After(maxSilence):
+	}
+	panic(http.ErrAbortHandler) // which closes the connection with no reply
+}
+
 func (r *request) write(status int, requestID string, body document) {
+	if r.replyLost {
+		r.withhold()
+	}
 	r.setHeader("Date", r.now.Format(http.TimeFormat))
 	r.setHeader("x-ms-request-id", requestID)
 	r.setHeader("x-ms-version", cmp.Or(r.version, newestVersion))

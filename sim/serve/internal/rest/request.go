@@ -39,6 +39,9 @@ type request struct {
 	// These are set when the lock is taken.
 	now  time.Time
 	cors model.Cors
+
+	replyLost    bool
+	lossRecorded bool // with the messages that it concerns
 }
 
 // header takes a name as [http.CanonicalHeaderKey] spells it, which saves that work.

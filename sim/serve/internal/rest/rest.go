@@ -94,7 +94,12 @@ func (r *request) callOnQueue(f func(model.EntityID) model.Cause) *failure {
 		if err != nil {
 			return refused(err)
 		}
-		return failureOf(f(id))
+		r.replyLost = r.service.LosesReply(service.CallKind(r.op))
+		status := f(id)
+		if r.replyLost && !r.lossRecorded {
+			r.client.RecordLostReply(id, r.op, nil)
+		}
+		return failureOf(status)
 	})
 }
 
