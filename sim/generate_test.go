@@ -2,7 +2,9 @@ package sim_test
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 )
@@ -66,6 +68,36 @@ func randomScenario(seed uint64) keys {
 	file["queues"], file["topics"], file["faults"] = g.queues, g.topics, g.faults
 	file["producers"], file["consumers"] = g.producers, g.consumers
 	return file
+}
+
+// withDisconnects cuts the clients of one scenario in three. It draws by itself, so the recorded results do without it.
+func withDisconnects(file keys, seed uint64) keys {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 2)), faults: file["faults"].(list)}
+	if !g.oneIn(3) {
+		return file
+	}
+	producers, consumers := file["producers"].(keys), file["consumers"].(keys)
+	for _, name := range slices.Sorted(maps.Keys(producers)) {
+		if to := producers[name].(keys)["to"].(string); consumers[to] == nil { // A direct call has no connection.
+			g.addDisconnects(name, false)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(consumers)) {
+		g.addDisconnects(name, true)
+	}
+	file["faults"] = g.faults
+	return file
+}
+
+func (g *generator) addDisconnects(client string, hasInstances bool) {
+	for range g.IntN(6) {
+		step := g.pick(5*time.Millisecond, 505*time.Millisecond, time.Second).(time.Duration)
+		fault := keys{"disconnect": client, "at": (step * time.Duration(g.IntN(30))).String()}
+		if hasInstances {
+			g.maybe(3, fault, "instance", 1, "any")
+		}
+		g.faults = append(g.faults, fault)
+	}
 }
 
 func (g *generator) oneIn(n int) bool        { return g.IntN(n) == 0 }

@@ -36,7 +36,7 @@ func TestRandomScenarios(t *testing.T) {
 	t.Parallel()
 	seen := map[string]int{}
 	for seed := *firstScenario; seed < *firstScenario+*scenarioCount; seed++ {
-		file := randomScenario(seed)
+		file := withDisconnects(randomScenario(seed), seed)
 		s, err := resolve(file)
 		require.NoError(t, err, "seed %d", seed)
 		if err := examine(s, seen); err != nil {
@@ -51,7 +51,7 @@ func TestRandomScenarios(t *testing.T) {
 	}
 	wanted := []string{"commit", "refused commit", "run in order", "drained", "ended by itself"}
 	for kind := range model.EventKindCount {
-		if !kind.IsAnnouncement() {
+		if !kind.IsAnnouncement() && kind != model.EventWorkDone { // Only a real client reports its work.
 			wanted = append(wanted, kind.String())
 		}
 	}
@@ -60,7 +60,7 @@ func TestRandomScenarios(t *testing.T) {
 		model.MissingRight, model.CredentialNotValid, model.ServiceDown, model.ReplyLost, model.MaxDeliveryCountExceeded,
 		model.TTLExpiredException, model.FilterException, model.Poisoned, model.LocksDropped, model.FailedOver,
 		model.DependencyDown, model.FunctionTimedOut, model.NotBase64, model.NoFreeHandler, model.RolledBack,
-		model.PartitionKeyMismatch,
+		model.PartitionKeyMismatch, model.ConnectionLost,
 	} {
 		wanted = append(wanted, cause.String())
 	}

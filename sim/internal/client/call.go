@@ -70,6 +70,16 @@ const (
 	forRun               // until its delivery's run ends
 )
 
+// callStage is how far a call's latest try has come.
+type callStage uint8
+
+const (
+	unsent        callStage = iota // it has yet to leave, or waits to be retried
+	inTransaction                  // a commit whose transaction is still making its other round trips
+	requested                      // on its way to the service, or waiting there
+	answered                       // its reply is on the way back, or is lost
+)
+
 // call is one request to a service, with its retries. It is small, since a burst of sends makes millions.
 type call struct {
 	pool      *Pool
@@ -88,6 +98,8 @@ type call struct {
 	first        message.ID // of those it sends
 	credit       int32      // how many receives it stands for; above 1 only for prefetch
 
+	cuts        uint16 // goes up when a disconnect voids its event; it stays with the id, not the call
+	stage       callStage
 	purpose     callPurpose
 	scope       callScope
 	op          model.Operation
@@ -120,16 +132,16 @@ func (by *caller) newCall(purpose callPurpose, op model.Operation, to *destinati
 	id, c := by.pool.calls.New()
 	c.id, c.by, c.to, c.crashEpoch, c.purpose, c.op = id, by, to, by.crashEpoch, purpose, op
 	c.pool, c.handler, c.receiver, c.delivery, c.first, c.credit = by.pool, nil, nil, nil, 0, 1
-	c.scope, c.retries, c.sent, c.sessionIdle = forProcess, 0, false, false
+	c.stage, c.scope, c.retries, c.sent, c.sessionIdle = unsent, forProcess, 0, false, false
 	return c
 }
 
 // takeCredit returns a call for one unit of this one's credit, which must have more.
 func (c *call) takeCredit() *call {
 	id, one := c.pool.calls.New()
-	extra := one.extra
+	extra, cuts := one.extra, one.cuts
 	*one = *c
-	one.id, one.credit, one.extra = id, 1, extra
+	one.id, one.credit, one.extra, one.cuts = id, 1, extra, cuts
 	one.more().session = c.extra.session
 	c.credit--
 	return one
@@ -144,7 +156,9 @@ func (c *call) forEachCredit(f func(*call)) {
 	f(c)
 }
 
-func (c *call) event(kind eventKind) engine.Event { return event(kind, c.id, 0) }
+func (c *call) event(kind eventKind) engine.Event { return event(kind, c.id, uint32(c.cuts)) }
+
+func (c *call) cutSince(ev engine.Event) bool { return uint16(ev>>32) != c.cuts }
 
 func (c *call) callerCrashed() bool { return c.crashEpoch != c.by.crashEpoch }
 
@@ -177,7 +191,7 @@ func (c *call) depart() {
 			c.pool.Clock.After(0, c.event(callReturns))
 		})
 	default:
-		c.startedAt, c.sent = c.pool.now(), true
+		c.startedAt, c.sent, c.stage = c.pool.now(), true, requested
 		c.pool.Clock.After(c.to.out, c.event(callArrives))
 	}
 }
@@ -207,7 +221,7 @@ func (c *call) Answered(status model.Cause) {
 
 // reply sends the service's answer on its way back.
 func (c *call) reply(status model.Cause) {
-	c.status = status
+	c.status, c.stage = status, answered
 	delay := c.to.back
 	if c.by.replyLoss != nil && status != model.ServiceDown && !c.callerCrashed() {
 		if lost := c.drawReplyLoss(); lost {

@@ -3,18 +3,67 @@ package client
 import "example.com/queuelab/sim/model"
 
 // Disconnect breaks the connections of a producer, or of one of a consumer's instances, from 1, or with
-// [model.AllInstances] of all of them.
+// [model.AllInstances] of all of them. Both ends notice at once, and whatever is on its way between them is lost.
 func (p *Pool) Disconnect(name string, instance int) {
+	cut := map[*caller]bool{}
 	for _, producer := range p.producers {
 		if producer.Name == name {
 			producer.record(model.EventDisconnect, producer.to, 0)
+			cut[&producer.caller] = true
 		}
 	}
+	instances := p.runningInstances(name, instance)
+	for _, in := range instances {
+		in.record(model.EventDisconnect, in.consumer.from, 0)
+		in.driver.onDisconnect()
+		cut[&in.caller] = true
+	}
+	for id := uint32(1); id <= p.calls.Last(); id++ {
+		if c := p.calls.At(id); c.purpose != unused && c.stage != unsent && cut[c.by] && !c.callerCrashed() {
+			c.cut()
+		}
+	}
+	// Sessions are freed after all waiting accepts have ended. Otherwise one of those could get one.
+	for _, in := range instances {
+		in.client.Disconnect(in.connectedAt)
+	}
+}
+
+func (p *Pool) runningInstances(consumer string, number int) (running []*instance) {
 	for _, c := range p.consumers {
+		if c.Name != consumer {
+			continue
+		}
 		for i, in := range c.instances {
-			if c.Name == name && in.up && (instance == model.AllInstances || instance == i+1) {
-				in.record(model.EventDisconnect, c.from, 0)
+			if in.up && (number == model.AllInstances || number == i+1) {
+				running = append(running, in)
 			}
 		}
 	}
+	return running
+}
+
+// cut fails a call whose connection has broken. The service may or may not have carried it out.
+func (c *call) cut() {
+	c.cuts++
+	c.got.dropAll(model.ConnectionLost)
+	settles := c.purpose == settleMessage || c.purpose == commitTransaction && c.isSettling()
+	switch {
+	case c.obsolete():
+		c.finish()
+		return
+	case c.purpose == prefetchCredit: // Credit ends with its link, and nothing retries it (SB-CONN-4).
+		c.receiver.prefetch.asked -= int(c.credit)
+		c.finish()
+		return
+	case !settles:
+		c.status = model.ConnectionLost // SB-CONN-1
+	case c.stage == answered && c.status.LockLost(): // The service has recorded the same error.
+	case c.onBrokenSession():
+		c.failLocally(model.SessionLockLost) // SB-CONN-2
+	default:
+		c.failLocally(model.MessageLockLost)
+	}
+	c.stage = unsent
+	c.pool.Clock.After(0, c.event(callReturns))
 }

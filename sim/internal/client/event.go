@@ -10,7 +10,7 @@ import (
 type eventKind uint8
 
 const (
-	// The index names a call.
+	// The index names a call. They are void once a disconnect has cut it.
 
 	callStarts   eventKind = iota
 	callDeparts            // after its sleep on a busy mark
@@ -39,6 +39,7 @@ const (
 	bufferWaitEnds    // a receiver, one of whose handlers has waited on an empty buffer
 	bufferPlaceFreed  // a receiver, in whose buffer an unsettled message had a place
 	sessionRenewalDue // a receiver
+	linkReopens       // a receiver with a prefetch buffer, after a disconnect
 
 	handlerWakes  // a handler
 	workEnds      // a handler
@@ -48,8 +49,8 @@ const (
 	eventKindCount
 )
 
-// An event has its kind, its index and its instance's crash epoch, from the low bits up. An index reaches well past the
-// limit on live messages, which calls and cancellations can outnumber.
+// An event has its kind, its index and its instance's crash epoch (or its call's cuts), from the low bits up. An index
+// reaches well past the limit on live messages, which calls and cancellations can outnumber.
 const (
 	// EventBits is how many bits the clients' events use. Events with a higher bit set are not theirs.
 	EventBits = 55
@@ -78,11 +79,15 @@ func (p *Pool) Dispatch(ev engine.Event) {
 	// Most events are a call's two legs. The processor predicts these tests better than a jump through a table.
 	switch index, kind := uint32(ev)>>kindBits, eventKind(ev&kindMask); kind {
 	case callArrives:
-		p.calls.At(index).arrive()
+		if c := p.calls.At(index); !c.cutSince(ev) {
+			c.arrive()
+		}
 	case callReturns:
-		if c := p.calls.At(index); c.status == model.None && !c.obsolete() { // the usual case of onReply
+		switch c := p.calls.At(index); {
+		case c.cutSince(ev):
+		case c.status == model.None && !c.obsolete(): // the usual case of onReply
 			c.end()
-		} else {
+		default:
 			c.onReply()
 		}
 	default:
@@ -93,12 +98,10 @@ func (p *Pool) Dispatch(ev engine.Event) {
 func (p *Pool) dispatchOther(ev engine.Event) {
 	index := uint32(ev) >> kindBits
 	switch kind := eventKind(ev & kindMask); kind {
-	case callStarts:
-		p.calls.At(index).start()
-	case callDeparts:
-		p.calls.At(index).depart()
-	case callTimesOut:
-		p.calls.At(index).forEachCredit((*call).timeOutOnBusyMark)
+	case callStarts, callDeparts, callTimesOut:
+		if c := p.calls.At(index); !c.cutSince(ev) {
+			c.dispatch(kind)
+		}
 	case messageDue:
 		p.producers[index].produce()
 	case uploadDone:
@@ -120,7 +123,7 @@ func (p *Pool) dispatchOther(ev engine.Event) {
 		if in := p.instances[index]; !in.crashedSince(ev) {
 			in.dispatch(kind)
 		}
-	case receiverResumes, sessionIdle, bufferWaitEnds, bufferPlaceFreed, sessionRenewalDue:
+	case receiverResumes, sessionIdle, bufferWaitEnds, bufferPlaceFreed, sessionRenewalDue, linkReopens:
 		if r := p.receivers[index]; !r.in.crashedSince(ev) {
 			r.dispatch(kind)
 		}
@@ -128,6 +131,17 @@ func (p *Pool) dispatchOther(ev engine.Event) {
 		if h := p.handlers[index]; !h.in.crashedSince(ev) {
 			h.dispatch(kind)
 		}
+	}
+}
+
+func (c *call) dispatch(kind eventKind) {
+	switch kind {
+	case callStarts:
+		c.start()
+	case callDeparts:
+		c.depart()
+	case callTimesOut:
+		c.forEachCredit((*call).timeOutOnBusyMark)
 	}
 }
 
@@ -151,6 +165,8 @@ func (r *receiver) dispatch(kind eventKind) {
 		r.prefetch.freePlaces(1)
 	case sessionRenewalDue:
 		r.renewSession()
+	case linkReopens:
+		r.prefetch.reopen()
 	}
 }
 

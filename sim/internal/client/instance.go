@@ -44,6 +44,8 @@ type driver interface {
 	// onSent follows a handler's successful send, and onOutage an outage of Service Bus.
 	onSent(to *destination)
 	onOutage()
+	// onDisconnect closes its links. [Pool.Disconnect] deals with the calls that were on them.
+	onDisconnect()
 }
 
 // baseDriver does what most drivers do.
@@ -54,6 +56,7 @@ func (baseDriver) saveProgress(h *handler, progress time.Duration) { h.saveProgr
 func (baseDriver) savedProgress(h *handler) time.Duration          { return h.progressInState() }
 func (baseDriver) onSent(*destination)                             {}
 func (baseDriver) onOutage()                                       {}
+func (baseDriver) onDisconnect()                                   {}
 
 func (c *consumer) addInstance() {
 	p, number := c.pool, len(c.instances)+1

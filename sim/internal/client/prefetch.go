@@ -22,6 +22,9 @@ type prefetcher struct {
 	linkSession message.SessionToken
 	credit      container.Ring[*call] // the calls whose credit waits on the link, oldest first
 
+	disconnected bool // it gives no credit until a handler asks for a message
+	reopenTimer  engine.Timer
+
 	waits     container.Ring[time.Duration] // when each idle handler's wait ends, soonest first
 	waitTimed bool                          // a bufferWaitEnds event is scheduled
 }
@@ -51,18 +54,46 @@ func (p *prefetcher) detach() {
 	}
 }
 
-// onLinkBroken drops the buffer, which belongs to the link (SB-PRE-12).
-func (p *prefetcher) onLinkBroken() {
-	p.buffer.dropAll(model.ConnectionLost)
-	p.inUse, p.freed = 0, 0
-	p.topUp()
+// onDisconnect leaves the receiver with no link. If a handler is waiting, the retry of its receive opens one (SB-CONN-4).
+func (p *prefetcher) onDisconnect() {
+	r, in := p.receiver, p.receiver.in
+	in.client.Detach(p.link)
+	p.link = service.Link{}
+	p.credit.Clear()
+	if r.phase != open || p.disconnected {
+		return
+	}
+	p.disconnected = true
+	if len(r.idle) == 0 {
+		return
+	}
+	at := engine.Add(in.pool.now(), minPause)
+	if options := &in.consumer.Retry; maxRetries(options, model.ServiceBus) > 0 {
+		at = engine.Add(in.pool.now(), options.BackOff(model.ServiceBus, 1, in.random.Next()))
+		retry := in.record(model.EventRetry, in.consumer.from, 0)
+		retry.Operation, retry.Cause, retry.Until = model.OpReceive, model.ConnectionLost, at
+	}
+	p.reopenTimer = in.pool.Clock.StartTimer(at, in.event(linkReopens, r.index))
+}
+
+// reopen follows a handler's receive, which opens a link if a disconnect has left none.
+func (p *prefetcher) reopen() {
+	if p.disconnected {
+		p.forgetDisconnect()
+		p.topUp()
+	}
+}
+
+func (p *prefetcher) forgetDisconnect() {
+	p.disconnected = false
+	p.receiver.in.pool.Clock.Cancel(p.reopenTimer)
 }
 
 // topUp gives as much credit as the buffer has room for.
 func (p *prefetcher) topUp() {
 	r := p.receiver
 	room := r.in.consumer.PrefetchCount - p.asked - p.buffer.length - p.inUse
-	if room <= 0 || r.phase != open || r.paused {
+	if room <= 0 || r.phase != open || r.paused || p.disconnected {
 		return
 	}
 	c := r.newCall(prefetchCredit, model.OpReceive)

@@ -63,8 +63,21 @@ func (p *processor) stop() {
 // onOutage loses the sessions (SB-SESS-9) and the prefetched messages (SB-PRE-12).
 func (p *processor) onOutage() {
 	for _, r := range p.receivers {
-		r.broken = r.broken || p.consumer.sessions && r.phase != closed
-		r.prefetch.onLinkBroken()
+		r.onLinkBroken()
+		r.prefetch.topUp()
+	}
+}
+
+func (p *processor) onDisconnect() {
+	for _, r := range p.receivers {
+		r.onLinkBroken()
+		p.client.Detach(r.accept.link)
+		for _, h := range r.handlers {
+			p.client.Detach(h.receive.link)
+		}
+		if p.consumer.PrefetchCount > 0 {
+			r.prefetch.onDisconnect()
+		}
 	}
 }
 
@@ -83,6 +96,7 @@ func (p *processor) next(h *handler) {
 	case p.consumer.PrefetchCount > 0:
 		r.idle.push(h)
 		r.prefetch.await(1)
+		r.prefetch.reopen()
 	default:
 		h.newCall(receiveMessages, model.OpReceive, nil).start()
 	}

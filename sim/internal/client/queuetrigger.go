@@ -83,7 +83,7 @@ func (t *queueTrigger) onPolled(c *call) {
 	switch {
 	case c.status == model.ReplyLost:
 		t.sleepFor(c.pause())
-	case c.transient():
+	case c.transient() && c.status != model.ConnectionLost:
 		t.foundQueue = false
 		t.backOff()
 	case c.status != model.None:

@@ -24,7 +24,7 @@ type receiver struct {
 	// With sessions.
 	session      message.SessionLock
 	sessionEpoch uint32 // goes up when it leaves a session
-	broken       bool   // an outage has broken the session's link
+	broken       bool   // an outage or a disconnect has broken the session's link
 	accept       waitingCall
 	state        sessionState
 	fetchesAhead int // deferred messages of this session that it is going to fetch
@@ -74,6 +74,13 @@ func (r *receiver) open() {
 	for len(r.idle) > 0 {
 		r.idle.pop().next()
 	}
+}
+
+// onLinkBroken loses what belongs to the link: the session (SB-SESS-9) and the buffer (SB-PRE-12).
+func (r *receiver) onLinkBroken() {
+	r.broken = r.broken || r.in.consumer.sessions && r.phase != closed
+	r.prefetch.buffer.dropAll(model.ConnectionLost)
+	r.prefetch.inUse, r.prefetch.freed = 0, 0
 }
 
 // reset follows a crash.

@@ -35,7 +35,7 @@ func (c *call) onFailure() {
 // transient reports whether a client tries again after this error (SB-RETRY-4, SQ-RETRY-3).
 func (c *call) transient() bool {
 	switch c.status {
-	case model.ServiceBusy, model.ServerBusy, model.ServiceDown:
+	case model.ServiceBusy, model.ServerBusy, model.ServiceDown, model.ConnectionLost:
 		return true
 	case model.ReplyLost: // Over AMQP, a receive that hears nothing is an empty one.
 		return c.purpose != receiveMessages && c.purpose != prefetchCredit
@@ -46,14 +46,21 @@ func (c *call) transient() bool {
 }
 
 func (c *call) mayRetry() bool {
-	options := c.retryOptions()
-	once := c.purpose == commitTransaction || c.purpose == closeSession || c.onServiceBus() && options.MaxDelay == 0
-	return !once && int(c.retries) < options.MaxRetries && !c.outlivedRun()
+	once := c.purpose == commitTransaction || c.purpose == closeSession
+	return !once && int(c.retries) < maxRetries(c.retryOptions(), c.to.Service) && !c.outlivedRun()
+}
+
+func maxRetries(options *model.Retry, on model.Service) int {
+	if on == model.ServiceBus && options.MaxDelay == 0 { // SB-RETRY-2
+		return 0
+	}
+	return options.MaxRetries
 }
 
 func (c *call) retry() {
 	p := c.pool
 	c.retries++
+	c.stage = unsent
 	at := engine.Add(p.now(), c.retryOptions().BackOff(c.to.Service, int(c.retries), c.by.random.Next()))
 	p.Clock.At(at, c.event(callStarts))
 	if c.status == model.ServiceTimeout { // That is waiting for work, and no failure.

@@ -72,4 +72,4 @@ func describe(e model.Event) string {
 	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
 }
 
-func seconds(d time.Duration) string { return strconv.FormatFloat(d.Seconds(), 'f', -1, 64) + "s" }
+func seconds(d time.Duration) string { return strconv.FormatFloat(float64(d)/1e9, 'f', -1, 64) + "s" }

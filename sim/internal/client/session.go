@@ -164,4 +164,5 @@ func (r *receiver) forgetSession() {
 	r.sessionEpoch++
 	r.phase, r.broken, r.fetchesAhead, r.busyUntil = closed, false, 0, 0
 	r.prefetch.asked, r.prefetch.inUse, r.prefetch.freed = 0, 0, 0
+	r.prefetch.forgetDisconnect()
 }

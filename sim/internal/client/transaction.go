@@ -8,7 +8,7 @@ import (
 // commit sends a case's messages and its settlement as one call (SB-TX-1), which leaves when the commit would (SB-TX-9).
 func (p *processor) commit(h *handler, settlement model.Operation) {
 	c := h.newCall(commitTransaction, model.OpCommit, h.current)
-	c.more().settlement, c.status = settlement, model.None
+	c.more().settlement, c.status, c.stage, c.startedAt = settlement, model.None, inTransaction, p.pool.now()
 	for tail := &c.first; h.sent < len(h.applied.sends); {
 		m := h.offerNext()
 		*tail, tail = m.id, &m.Next
@@ -27,6 +27,12 @@ func (p *processor) commit(h *handler, settlement model.Operation) {
 		trips++
 	}
 	p.pool.Clock.At(c.to.afterRoundTrips(p.pool.now(), trips), c.event(callStarts))
+}
+
+// isSettling reports whether a commit's transaction has come to the round trip of its settlement.
+func (c *call) isSettling() bool {
+	return c.stage == inTransaction && c.extra.settlement != model.NoOperation &&
+		c.pool.now() >= c.to.afterRoundTrips(c.startedAt, 1+len(c.handler.applied.sends))
 }
 
 func (p *processor) serveCommit(c *call) model.Cause {
@@ -52,6 +58,7 @@ func (p *processor) onCommitted(c *call) {
 	if c.status == model.SessionLockLost {
 		h.receiver.loseSession()
 	}
+	inDoubt := c.status == model.ReplyLost || c.status == model.ConnectionLost && c.sent
 	d := h.current
 	h.current = nil
 	switch {
@@ -59,7 +66,7 @@ func (p *processor) onCommitted(c *call) {
 		d.drop(model.None)
 		h.receiver.prefetch.freePlaces(1)
 		h.next()
-	case c.status == model.None || c.status.LockLost() || c.status == model.ReplyLost && settles:
+	case c.status == model.None || c.status.LockLost() || inDoubt && settles:
 		p.dropUnsettled(h, d)
 		h.next()
 	default:
