@@ -100,8 +100,10 @@ func (r ServeRequest) loadScenario(source azurefiles.File) (*Served, error) {
 		}
 		served.note("This is the variant %s. With --variant it can be %s.", scenario.Variant, text.List(others, "or"))
 	}
-	if len(scenario.Faults) > 0 {
-		served.note("The scenario's faults, producers, consumers and expect do not act here.")
+	// A built-in scenario expects what its lesson shows, which is often the harm. That is no goal for a real program.
+	setsExpect := func(o scenarios.Override) bool { return strings.HasPrefix(strings.ToLower(o.Path), "expect") }
+	if scenarios.IsBuiltIn(source.Name) && !slices.ContainsFunc(r.Overrides, setsExpect) {
+		scenario.Expect = nil
 	}
 	return served, nil
 }

@@ -87,7 +87,8 @@ func (s *Server) Now() (now time.Duration) {
 // The services go on until [Server.Close], with no simulated clients and no faults.
 func (s *Server) Over() <-chan struct{} { return s.over }
 
-// Skip moves every deadline this much nearer. Times on the wire stay those of the wall clock.
+// Skip moves every deadline this much nearer, but goes no further than the end of the run.
+// Times on the wire stay those of the wall clock.
 func (s *Server) Skip(by time.Duration) (err error) {
 	if by <= 0 || by > maxSkip {
 		return fmt.Errorf("a skip must be more than 0, and at most %s", text.Duration(maxSkip))
@@ -98,7 +99,7 @@ func (s *Server) Skip(by time.Duration) (err error) {
 			err = fmt.Errorf("a run can last at most %s; reset it", text.Duration(maxRunTime))
 			return
 		}
-		service.Skip(by)
+		service.Skip(min(by, max(s.scenario.Until-service.Now(), 0)))
 	})
 	return err
 }

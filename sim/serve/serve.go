@@ -38,7 +38,7 @@ type Server struct {
 	place                               place
 	serviceBus, admin, storage, control *port
 	scenario                            model.Scenario // with only the clients and the faults that act
-	idle                                []model.Fault  // the others
+	left                                leftOut
 	noThrottle                          bool
 	observers                           []func(model.Event)
 	keys                                auth.Keys
@@ -61,7 +61,7 @@ func Start(c Config) (_ *Server, err error) {
 	if c.Scenario == nil {
 		c.Scenario = &model.Scenario{ServiceBus: model.DefaultNamespace(), Storage: model.DefaultAccount()}
 	}
-	if s.scenario, s.idle, err = played(c.Scenario, c.Simulate); err != nil {
+	if s.scenario, s.left, err = played(c.Scenario, c.Simulate); err != nil {
 		return nil, err
 	}
 	if s.place, err = findPlace(c.Host, c.TLSNames); err != nil {

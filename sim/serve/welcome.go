@@ -33,6 +33,7 @@ func (s *Server) Welcome(width int) string {
 		"This is a lab: all state is in memory, and is lost when it stops.")
 	s.describeServiceBus(out)
 	s.describeStorage(out)
+	s.describeRun(out)
 	if !s.place.isLoopback() {
 		out.line("")
 		out.say("warning: ", "Other computers can reach these ports, and the connection strings use plain text, "+
@@ -120,6 +121,42 @@ func (s *Server) describeStorage(out *screen) {
 	} else {
 		out.line(s.StorageConnectionString())
 	}
+}
+
+// describeRun says what happens beside the real clients, and what of the scenario does not.
+func (s *Server) describeRun(out *screen) {
+	out.line("")
+	out.line("API for tests (QUEUELAB_URL): " + s.ControlURL())
+	if names := clientNames(&s.scenario); len(names) > 0 {
+		out.say("Simulated: ", "%s", brief(names, out.width))
+	}
+	if len(s.left.clients) > 0 {
+		out.say("", "With --simulate it can play %s.", brief(s.left.clients, out.width))
+	}
+	if len(s.scenario.Faults) > 0 {
+		out.say("Faults: ", "%s", brief(describeFaults(s.scenario.Faults), 2*out.width))
+	}
+	if len(s.left.faults) > 0 {
+		out.say("", "Left out, since it is not of a client that runs: %s. Real clients are named %s.",
+			brief(describeFaults(s.left.faults), out.width), model.RealClients)
+	}
+	if s.scenario.Until != model.Never {
+		out.say("", "The run ends after %s (until).", text.Duration(s.scenario.Until))
+	}
+}
+
+func describeFaults(faults []model.Fault) (described []string) {
+	for _, f := range faults {
+		when := " at " + text.Duration(f.At)
+		switch {
+		case f.Kind == model.LoseReplies:
+			when = " (" + text.Percent(f.Chance) + ")"
+		case f.Every != nil:
+			when = " again and again"
+		}
+		described = append(described, fmt.Sprintf("%v of %s%s", f.Kind, f.Target, when))
+	}
+	return described
 }
 
 func (s *Server) queueNames(service model.Service) (names []string) {

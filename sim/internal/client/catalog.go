@@ -86,7 +86,7 @@ func (c *catalog) count(d *derived, sign int64) {
 func (c *catalog) checkGrowth() error {
 	const limit = ", which is the limit; look for a handler that sends several messages back to where it reads"
 	switch {
-	case int64(c.derived.Len()) > model.MaxRepeats*c.produced:
+	case int64(c.derived.Len()) > model.MaxRepeats*(c.produced+c.service.RealMessages()):
 		return errors.New("handlers' sends have made more than 100,000 live messages out of one" + limit)
 	case c.fromLoops > max(maxFromLoops, c.produced):
 		return errors.New("a loop of handlers' sends has multiplied into more than a million live messages" + limit)
@@ -107,9 +107,9 @@ func (c *catalog) at(id message.ID) offered {
 	return offered{e, c.templates[e.Source], id}
 }
 
-// derived is nil for a producer's message.
+// derived is nil for a message that no handler sent.
 func (m offered) derived() *derived {
-	if m.template.producer != nil {
+	if m.template.producer != nil || m.template.isReal {
 		return nil
 	}
 	return m.template.catalog.derived.At(m.Detail)
@@ -218,6 +218,9 @@ func (m offered) download() time.Duration {
 func (m offered) asSent() (int64, time.Duration) {
 	if d := m.derived(); d != nil {
 		return d.size, d.timeToLive
+	}
+	if m.template.isReal {
+		return m.template.catalog.asReallySent(m.id)
 	}
 	if m.isBlob() {
 		return claimSize, m.template.TimeToLive

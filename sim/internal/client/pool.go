@@ -98,6 +98,7 @@ type destination struct {
 func NewPool(c Config) (*Pool, error) {
 	p := &Pool{Config: c, log: &c.Service.Log, catalog: catalog{store: c.Service.Messages, service: c.Service, seed: c.Seed}}
 	p.workDraws, p.caseDraws = engine.StreamFor(c.Seed, "work", ""), engine.StreamFor(c.Seed, "case", "")
+	p.catalog.addRealClients()
 	p.addDestinations()
 	for i := range c.Scenario.Producers {
 		p.addProducer(&c.Scenario.Producers[i])
@@ -120,7 +121,7 @@ func (p *Pool) addDestinations() {
 	p.destinations = []*destination{nil}
 	subscriptions := map[string]uint64{}
 	for e := range p.Service.Entities() {
-		d := &destination{EntityDefinition: e}
+		d := p.newDestination(e)
 		switch {
 		case e.Kind == model.SubscriptionEntity:
 			d.salt = subscriptions[e.Parent] << 48
@@ -128,15 +129,29 @@ func (p *Pool) addDestinations() {
 		case e.Parent != "":
 			d.salt = p.destination(e.Parent).salt + uint64(e.Kind)<<44
 		}
-		if e.Service != model.NoService {
-			d.out, d.back = p.Network.Latency(e.Service)
-		}
 		p.destinations = append(p.destinations, d)
 	}
 }
 
 // destination returns nil if there is no such entity.
-func (p *Pool) destination(name string) *destination { return p.destinations[p.Service.FindAny(name)] }
+func (p *Pool) destination(name string) *destination {
+	id := p.Service.FindAny(name)
+	if int(id) >= len(p.destinations) { // A real client has created it, as for its replies.
+		p.destinations = append(p.destinations, make([]*destination, int(id)+1-len(p.destinations))...)
+	}
+	if p.destinations[id] == nil && id != 0 {
+		p.destinations[id] = p.newDestination(p.Service.Definition(id))
+	}
+	return p.destinations[id]
+}
+
+func (p *Pool) newDestination(e *model.EntityDefinition) *destination {
+	d := &destination{EntityDefinition: e}
+	if e.Service != model.NoService {
+		d.out, d.back = p.Network.Latency(e.Service)
+	}
+	return d
+}
 
 // id is 0 for an entity that does not exist.
 func (d *destination) id() model.EntityID {

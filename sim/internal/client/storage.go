@@ -52,7 +52,7 @@ func (s *storageDriver) accept(h *handler) {
 }
 
 func (c *consumer) cannotDecode(d *delivery) bool {
-	return c.ExpectsBase64 && !d.offered.template.Base64
+	return c.ExpectsBase64 && !d.isBase64()
 }
 
 func (s *storageDriver) failedForLastTime(h *handler) bool {

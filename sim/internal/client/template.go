@@ -18,7 +18,8 @@ type template struct {
 	sender     string
 	stream     engine.Stream
 	to         *destination
-	producer   *producer // nil for a handler's
+	producer   *producer // nil for a handler's, and for real clients'
+	isReal     bool
 	claimCheck *model.ClaimCheck
 
 	size      valueGenerator
@@ -50,9 +51,6 @@ func (c *catalog) addTemplate(name, sender string, declared *model.Template, to 
 		t.user = append(t.user, newValueGenerator(c.seed, name+"/user."+property.Name, &property.Value))
 	}
 	t.source = c.store.AddSource(t, p == nil || p.Replay != nil || declared.System[filter.MessageID].Kind != model.Absent)
-	for int(t.source) > len(c.templates) {
-		c.templates = append(c.templates, nil)
-	}
 	c.templates = append(c.templates, t)
 	return t
 }

@@ -53,6 +53,9 @@ func (l *Literals) New(now time.Duration, m Literal) ID {
 	return id
 }
 
+// Made is how many messages it has made.
+func (l *Literals) Made() int64 { return l.made }
+
 // Find returns a message that is alive, not to be changed. It returns nil if this source did not make it.
 func (l *Literals) Find(m ID) *Literal {
 	if e := l.store.Find(m); e != nil && e.Source == l.id {

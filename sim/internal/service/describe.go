@@ -8,6 +8,9 @@ import (
 	"example.com/queuelab/sim/model"
 )
 
+// RealMessages is how many [Client.Offer] has made.
+func (s *Service) RealMessages() int64 { return s.literals.Made() }
+
 // Body returns the body of a delivery whose message was made by [Client.Offer], and that has not been ended.
 func (s *Service) Body(d *message.Delivery) string {
 	if d.Text != nil {
