@@ -34,6 +34,7 @@ func (r *Recording) Seekable() bool { return true }
 func (r *Recording) Open(observe func(model.Event)) (Stream, error) {
 	p := &replay{Recording: *r, observe: observe}
 	p.ledger = ledger.New(p.encoder.SessionName)
+	p.ledger.FollowWork(p.encoder.MessageID)
 	for len(p.events) > 0 && p.events[0].At == 0 && p.events[0].Kind.IsAnnouncement() {
 		p.playNext()
 	}

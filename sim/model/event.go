@@ -48,7 +48,8 @@ type Event struct {
 	// What a receiver gave as its reason when it dead-lettered the message (SB-DLQ-11).
 	Reason, Description string
 
-	// A success that counts in duplicateRuns, or in outOfOrder: the end of a run, or a completion by a client with no runs.
+	// A success that counts in duplicateRuns, or in outOfOrder: the end of a run, a real client's report of its work,
+	// or a completion by a real client in an entity that has had no report.
 	Repeat, OutOfOrder bool
 }
 
@@ -114,7 +115,7 @@ const (
 	EventLockLost    // a settlement or delete (Operation) is refused
 	EventReply       // a reply's first run begins, Span after its request was offered; Cause may be Misrouted
 	EventLetGo       // the client is done with the delivery
-	EventWorkDone    // a real client reports that it has finished the work of a message, which may be settled already
+	EventWorkDone    // a real client reports finished work, Span after its delivery; no Copy, which may be gone already
 
 	// Sessions: Session, Consumer, Instance.
 
@@ -137,6 +138,7 @@ const (
 	EventDisconnect // the connections of a Producer or Consumer are broken
 	EventReplyLost  // a real client will not hear how its call (Operation) went; one for each message of the call, if any
 	EventSkip       // a served run skips time: Span; what happens in that time follows
+	EventExit       // the real program has ended by itself, so what it has not done by now it will never do
 
 	// Announcements, which only a source of events gives: Definition, but not for a deletion.
 
@@ -157,7 +159,7 @@ var eventNames = [EventKindCount]string{
 	"buffer", "run", "run-end", "run-cut", "checkpoint", "renewal-over", "renew-fail", "lock-lost", "reply", "let-go", "work-done",
 	"session-accept", "session-renew", "session-release",
 	"call", "retry",
-	"crash", "restart", "outage", "drop-locks", "failover", "disconnect", "reply-lost", "skip",
+	"crash", "restart", "outage", "drop-locks", "failover", "disconnect", "reply-lost", "skip", "exit",
 	"start", "entity", "entity-delete", "rule", "rule-delete", "client",
 }
 
@@ -172,7 +174,7 @@ func (k EventKind) IsAnnouncement() bool {
 
 // IsOnlyServed reports whether events of this kind need real clients, so that no simulated run has one.
 func (k EventKind) IsOnlyServed() bool {
-	return k == EventWorkDone || k == EventReplyLost || k == EventSkip
+	return k == EventWorkDone || k == EventReplyLost || k == EventSkip || k == EventExit
 }
 
 // String is the kind's name in a trace.

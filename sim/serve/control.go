@@ -141,7 +141,7 @@ func (s *Server) doneReported(body []byte) error {
 	if err != nil {
 		return err
 	}
-	return fmt.Errorf("no work of %q is awaited", request.ID)
+	return s.ReportDone(request.Entity, request.ID)
 }
 
 func (s *Server) writeMetrics(w http.ResponseWriter) {

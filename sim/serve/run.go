@@ -24,6 +24,7 @@ const (
 // run is all the state of the services, from the start or from a reset.
 type run struct {
 	resets         int // before it
+	refusedReports refusedReports
 	service        *live.Service
 	namespace      *bus.Namespace
 	admin, storage http.Handler
@@ -38,6 +39,7 @@ func (s *Server) beginRun(resets int) error {
 		definition.Variant = fmt.Sprint("reset-", resets)
 	}
 	r := &run{resets: resets, service: live.New(definition, s.noThrottle, s.observers...)}
+	r.service.FollowWork()
 	if err := r.service.Play(&s.scenario, &s.command); err != nil {
 		r.service.Stop()
 		return err

@@ -15,9 +15,11 @@ import (
 
 // Summary is what has happened since the start.
 type Summary struct {
-	result      *model.Result
-	refusals    map[live.Refused]int64
-	connections int // of AMQP, that gave a valid token
+	result         *model.Result
+	refusals       map[live.Refused]int64
+	connections    int // of AMQP, that gave a valid token
+	expect         []model.Expectation
+	refusedReports refusedReports
 }
 
 // Summary returns what has happened so far, having checked that its figures account for every message.
@@ -27,7 +29,9 @@ func (s *Server) Summary() (summary Summary, err error) {
 		summary.result, err = r.service.Result()
 		summary.refusals = maps.Clone(r.service.Refusals())
 		summary.connections = r.namespace.Connections()
+		summary.refusedReports = r.refusedReports
 	})
+	summary.expect = s.scenario.Expect
 	return summary, err
 }
 
@@ -53,6 +57,12 @@ func (s Summary) Text(width int) string {
 	writeEntities(out, s.result.Entities, model.ServiceBus)
 	writeEntities(out, s.result.Entities, model.Storage)
 	s.writeRefusals(out)
+	if refused := s.refusedReports; refused.count > 0 {
+		out.line("")
+		out.say("warning: ", "POST /done refused %s, so that work is not counted. The first: %v.",
+			text.Plural(refused.count, "report"), refused.first)
+	}
+	s.writeExpectations(out)
 	return out.String()
 }
 

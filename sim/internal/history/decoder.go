@@ -52,6 +52,8 @@ func (d *Decoder) Decode(log *Log, verdicts []Verdict, observe func(model.Event)
 		d.nameClient(r, &e)
 		if r.Message != 0 {
 			d.describeMessage(r, &e)
+		} else if m := detail.Reported; m != nil {
+			e.Offer, e.Message, e.Session, e.Age = m.Offer, m.ID, m.Session, r.At-m.OfferedAt
 		}
 		observe(e)
 	}

@@ -42,8 +42,16 @@ type Detail struct {
 	Target     string // of an outage or a failover
 	Planned    bool
 	Definition *model.Definition
+	Reported   *Reported // of EventWorkDone
 
 	Reason, Description string // that a receiver gave a dead letter
+}
+
+// Reported is the message of a real client's report. The record has no [message.ID], since the message may be long gone.
+type Reported struct {
+	Offer       uint64
+	ID, Session string
+	OfferedAt   time.Duration
 }
 
 // Log collects records in order of time, until its reader takes them.

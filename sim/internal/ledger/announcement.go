@@ -20,6 +20,12 @@ func (l *Ledger) clientOf(r *history.Record) *client {
 	return nil
 }
 
+// isReal reports whether a record is of a client that is not simulated.
+func (l *Ledger) isReal(r *history.Record) bool {
+	c := l.clientOf(r)
+	return c != nil && !c.Simulated()
+}
+
 func (l *Ledger) learn(r *history.Record, d *model.Definition) {
 	switch {
 	case d == nil:

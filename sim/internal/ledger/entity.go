@@ -21,12 +21,12 @@ type entity struct {
 	refused   bool // a receive was refused for want of access, or by the entity's status
 	delivered bool // a copy has been handed out since the last receive was answered
 
-	copies            [model.Taken + 1]int64 // by state; a new copy comes from Gone, so that count is negative
-	changedAt         time.Duration
-	peakBacklog       int64   // before changedAt
-	series            *series // nil unless it counts in the variant and has a consumer
-	sessionless       order
-	sessionOutOfOrder bool
+	copies      [model.Taken + 1]int64 // by state; a new copy comes from Gone, so that count is negative
+	changedAt   time.Duration
+	peakBacklog int64   // before changedAt
+	series      *series // nil unless it counts in the variant and has a consumer
+	sessionless order
+	real        *realClients // nil until one has had a copy
 	counters
 }
 
@@ -35,6 +35,9 @@ type counters struct {
 	moves [model.EventKindCount]int64 // the changes of state, by kind of record
 
 	runs, runsEnded, duplicateRuns, outOfOrder, lockLost, misrouted int64
+	// A real client's report is a run whose start is not seen, so it is not in runs or in wait.
+	reports, repeatedReports int64
+	sessionOutOfOrder        bool
 
 	lastRunEnd         time.Duration
 	busy, wait         durationSum
@@ -83,6 +86,9 @@ func (t *counters) merge(other *counters) {
 		t.moves[kind] += n
 	}
 	t.runs += other.runs
+	t.reports += other.reports
+	t.repeatedReports += other.repeatedReports
+	t.sessionOutOfOrder = t.sessionOutOfOrder || other.sessionOutOfOrder
 	t.duplicateRuns += other.duplicateRuns
 	t.outOfOrder += other.outOfOrder
 	t.lockLost += other.lockLost

@@ -35,6 +35,7 @@ type Ledger struct {
 	// What messages and sessions have to remember in entities beyond their first.
 	moreProgress overflow[progress]
 	moreOrder    overflow[order]
+	works        *works // nil unless real clients can report their work
 
 	offered, acknowledged, sendFailed, duplicates, unmatched, claimChecks int64
 
@@ -75,6 +76,9 @@ func (l *Ledger) Read(log *history.Log) []history.Verdict {
 			l.acknowledged++
 			l.sends.current.Succeeded++
 			l.endSend(r)
+			if l.works != nil {
+				l.followPut(r)
+			}
 		case model.EventSendFail:
 			l.sendFailed++
 			l.endSend(r)
@@ -89,13 +93,17 @@ func (l *Ledger) Read(log *history.Log) []history.Verdict {
 			l.move(r)
 		case model.EventComplete:
 			l.move(r)
-			if c := l.clientOf(r); c != nil && !c.Simulated() {
+			if l.isReal(r) {
 				l.complete(i, r)
 			}
 		case model.EventRun:
 			l.beginRun(r)
 		case model.EventRunEnd, model.EventRunCut:
 			l.endRun(i, r)
+		case model.EventWorkDone:
+			l.workDone(i, r, log.DetailOf(r).Reported)
+		case model.EventExit:
+			l.endProgram()
 		case model.EventLockLost:
 			if e := l.entityOf(r); e != nil {
 				e.lockLost++
@@ -104,7 +112,7 @@ func (l *Ledger) Read(log *history.Log) []history.Verdict {
 			l.reply(r)
 		case model.EventCall:
 			l.call(r)
-		case model.EventCrash, model.EventOutage, model.EventDropLocks, model.EventFailover:
+		case model.EventCrash, model.EventOutage, model.EventDropLocks, model.EventFailover, model.EventDisconnect:
 			l.mark(r, log.DetailOf(r))
 		case model.EventStart, model.EventEntity, model.EventClient:
 			l.learn(r, log.DetailOf(r).Definition)

@@ -17,6 +17,14 @@ func (l *Ledger) mark(r *history.Record, detail history.Detail) {
 		if c := l.clientOf(r); c != nil && c.Producer == nil {
 			m.Target = c.Name
 		}
+		if l.isReal(r) {
+			l.endProgram()
+		}
+	case r.Kind == model.EventDisconnect:
+		m.Kind = model.Disconnect
+		if c := l.clientOf(r); c != nil {
+			m.Target = c.Name
+		}
 	case r.Kind == model.EventDropLocks:
 		m.Kind = model.DropLocks
 		if e := l.entityOf(r); e != nil {
@@ -29,7 +37,7 @@ func (l *Ledger) mark(r *history.Record, detail history.Detail) {
 		l.reject(r, "it names no consumer or service")
 		return
 	}
-	// A crash of several instances is one mark.
+	// A crash or a disconnect of several instances is one mark.
 	for i := len(l.marks) - 1; i >= 0 && l.marks[i].From == m.From; i-- {
 		if same := &l.marks[i]; same.Kind == m.Kind && same.Target == m.Target {
 			same.To = max(same.To, m.To)

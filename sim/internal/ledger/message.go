@@ -103,4 +103,7 @@ func (l *Ledger) move(r *history.Record) {
 	if r.Kind == model.EventDeliver {
 		e.delivered = true
 	}
+	if l.works != nil {
+		l.followCopy(r, e)
+	}
 }

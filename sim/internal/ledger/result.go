@@ -36,7 +36,7 @@ func (l *Ledger) Result(end time.Duration, pending []int64) (*model.Result, erro
 		variantCapacity                 uint128
 		variantPending, peak, forwarded int64
 	)
-	waits := l.waitingAt(end)
+	waits, inWork := l.waitingAt(end), l.inWorkAt(end)
 	for i, e := range l.entities {
 		if e.Kind == model.TopicEntity {
 			variantWaiting.merge(&waits[i])
@@ -44,19 +44,20 @@ func (l *Ledger) Result(end time.Duration, pending []int64) (*model.Result, erro
 		}
 		capacity := e.capacity(end)
 		backlog := e.copies[model.Available]
-		figures := model.EntityResult{Entity: e.Entity, SessionOutOfOrder: e.sessionOutOfOrder}
-		figures.Metrics = e.metrics(pending[i], max(e.peakBacklog, backlog), capacity)
-		e.setTimes(&figures.Metrics, &waits[i])
+		counted, left := e.withRealClients(inWork[e]), pending[i]+inWork[e]
+		figures := model.EntityResult{Entity: e.Entity, SessionOutOfOrder: counted.sessionOutOfOrder}
+		figures.Metrics = counted.metrics(left, max(e.peakBacklog, backlog), capacity)
+		counted.setTimes(&figures.Metrics, &waits[i])
 		if e.series != nil {
 			figures.Series = l.seriesUntil(e.series, end, backlog)
 		}
 		result.Entities = append(result.Entities, figures)
 		forwarded += e.moved(model.EventForward)
 		if e.inVariant {
-			variant.merge(&e.counters)
+			variant.merge(counted)
 			variantWaiting.merge(&waits[i])
 			variantCapacity.merge(capacity)
-			variantPending += pending[i]
+			variantPending += left
 		}
 	}
 	for _, p := range result.Series.Points {
@@ -120,8 +121,8 @@ func (e *entity) checkConservation(pending int64) error {
 func (t *counters) metrics(pending, peakBacklog int64, capacity uint128) (ms model.Metrics) {
 	setCount(&ms, model.Enqueued, t.moved(model.EventEnqueue))
 	setCount(&ms, model.Deliveries, t.moved(model.EventDeliver))
-	setCount(&ms, model.Runs, t.runs)
-	setCount(&ms, model.Reruns, t.runs-t.wait.count)
+	setCount(&ms, model.Runs, t.runs+t.reports)
+	setCount(&ms, model.Reruns, t.runs-t.wait.count+t.repeatedReports)
 	setCount(&ms, model.Completed, t.moved(model.EventComplete))
 	setCount(&ms, model.DeadLettered, t.moved(model.EventDeadLetter))
 	setCount(&ms, model.Expired, t.moved(model.EventExpire))
@@ -135,7 +136,7 @@ func (t *counters) metrics(pending, peakBacklog int64, capacity uint128) (ms mod
 	setCount(&ms, model.PeakBacklog, peakBacklog)
 	setCount(&ms, model.Replies, t.roundTrip.count+t.misrouted)
 	setCount(&ms, model.MisroutedReplies, t.misrouted)
-	if t.runsEnded > 0 {
+	if t.runsEnded+t.reports > 0 {
 		ms.Set(model.LastRunEnd, model.TimeFigure(t.lastRunEnd))
 	}
 	if capacity != (uint128{}) {

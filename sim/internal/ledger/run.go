@@ -69,33 +69,24 @@ func (l *Ledger) endRun(index int, r *history.Record) {
 	}
 	e.runsEnded++
 	e.lastRunEnd = r.At
-	if r.Cause == model.None {
-		l.succeed(index, r, e, m, p)
+	if r.Cause != model.None {
+		return
 	}
+	if e.real != nil {
+		l.shareSuccess(r, e, p)
+	}
+	l.succeed(index, r, e, &e.counters, m, p)
 }
 
-// complete counts a completion as a success, for a client whose runs are not seen.
-func (l *Ledger) complete(index int, r *history.Record) {
-	if e, m := l.entityOf(r), l.offerOf(r); e != nil && m != nil {
-		l.succeed(index, r, e, m, m.progress.in(r.Entity, &l.moreProgress))
-	}
-}
-
-func (l *Ledger) succeed(index int, r *history.Record, e *entity, m *offer, p *progress) {
-	if e.inVariant {
-		l.series.current.Succeeded++
-	}
-	if e.series != nil {
-		e.advance(r.At)
-		e.series.current.Succeeded++
-	}
+// succeed counts in t a success of a message that is alive.
+func (l *Ledger) succeed(index int, r *history.Record, e *entity, t *counters, m *offer, p *progress) {
+	l.plotSuccess(r.At, e)
 	if p.succeeded {
-		e.duplicateRuns++
-		l.verdicts = append(l.verdicts, history.Verdict{Record: index, Repeat: true})
+		l.countRepeat(index, t)
 		return
 	}
 	p.succeeded = true
-	e.latency.add(r.At - m.at)
+	t.latency.add(r.At - m.at)
 	o := &e.sessionless
 	if m.session != 0 {
 		// The number of a session can be reused with no reset: the new session's messages are all younger than the old one's.
@@ -103,10 +94,29 @@ func (l *Ledger) succeed(index int, r *history.Record, e *entity, m *offer, p *p
 	}
 	o.add(r.At, m.number)
 	if m.number < o.before {
-		e.outOfOrder++
-		e.sessionOutOfOrder = e.sessionOutOfOrder || m.session != 0
-		l.verdicts = append(l.verdicts, history.Verdict{Record: index, OutOfOrder: true})
+		l.countOutOfOrder(index, t, m.session != 0)
 	}
+}
+
+func (l *Ledger) plotSuccess(at time.Duration, e *entity) {
+	if e.inVariant {
+		l.series.current.Succeeded++
+	}
+	if e.series != nil {
+		e.advance(at)
+		e.series.current.Succeeded++
+	}
+}
+
+func (l *Ledger) countRepeat(index int, t *counters) {
+	t.duplicateRuns++
+	l.verdicts = append(l.verdicts, history.Verdict{Record: index, Repeat: true})
+}
+
+func (l *Ledger) countOutOfOrder(index int, t *counters, inSession bool) {
+	t.outOfOrder++
+	t.sessionOutOfOrder = t.sessionOutOfOrder || inSession
+	l.verdicts = append(l.verdicts, history.Verdict{Record: index, OutOfOrder: true})
 }
 
 func (l *Ledger) reply(r *history.Record) {

@@ -193,6 +193,18 @@ func (s *Store) MessageID(m ID) string {
 	return s.sources[e.Source].MessageID(e)
 }
 
+// SetMessageID gives a [Literal] that is still being sent the id that Storage has made for it. For any other message it
+// reports false, and changes nothing.
+func (s *Store) SetMessageID(m ID, id string) bool {
+	e := s.At(m)
+	literals, isLiteral := s.sources[e.Source].(*Literals)
+	if !isLiteral || e.clientRefs&sendRef == 0 {
+		return false
+	}
+	literals.kept.At(e.Detail).Fields.System[filter.MessageID] = filter.String(id)
+	return true
+}
+
 // HasCustomIDs reports whether a message has a sessionId, or an id that its sender chose.
 func (s *Store) HasCustomIDs(e *Entry) bool { return e.Session != 0 || s.customIDs[e.Source] }
 
