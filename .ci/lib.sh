@@ -8,6 +8,13 @@ SHARED=${SHARED:-$PWD/../shared}
 export CI_CACHE SHARED
 mkdir -p "$CI_CACHE"
 
+# one_at_a_time NAME COMMAND... keeps checks that run at once from installing the same thing twice. Command runs in a subshell.
+one_at_a_time() (
+  exec 9>"$CI_CACHE/$1.lock"
+  flock 9
+  "${@:2}"
+)
+
 # need_apt PACKAGE... installs the Debian packages that are missing.
 need_apt() {
   local package missing=() as_root=()
@@ -16,24 +23,34 @@ need_apt() {
   done
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" >/dev/null
+  one_at_a_time apt "${as_root[@]}" apt-get update -qq
+  one_at_a_time apt "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" >/dev/null
 }
 
 # need_conda NAME SPEC... puts a conda-forge environment on PATH, making it anew when its specs change.
 need_conda() {
-  local prefix=$CI_CACHE/$1
+  one_at_a_time conda install_conda "$CI_CACHE/$1" "${@:2}"
+  export PATH=$CI_CACHE/$1/bin:$PATH
+}
+
+install_conda() {
+  local prefix=$1
   shift
-  if [[ $(cat "$prefix/.specs" 2>/dev/null) != "$*" ]]; then
-    command -v micromamba >/dev/null || {
-      echo "micromamba is needed to install $*: see https://mamba.readthedocs.io" >&2
-      return 1
-    }
-    rm -rf "$prefix"
-    micromamba create -y -q -p "$prefix" -c conda-forge "$@"
-    echo "$*" >"$prefix/.specs"
-  fi
-  export PATH=$prefix/bin:$PATH
+  [[ $(cat "$prefix/.specs" 2>/dev/null) != "$*" ]] || return 0
+  command -v micromamba >/dev/null || {
+    echo "micromamba is needed to install $*: see https://mamba.readthedocs.io" >&2
+    return 1
+  }
+  rm -rf "$prefix"
+  micromamba create -y -q -p "$prefix" -c conda-forge "$@"
+  echo "$*" >"$prefix/.specs"
+}
+
+# install_once MARK COMMAND... runs the command, unless the file MARK says that it has been run.
+install_once() {
+  [[ $(cat "$1" 2>/dev/null) != "${*:2}" ]] || return 0
+  "${@:2}"
+  echo "${*:2}" >"$1"
 }
 
 # need_azurite puts Azurite, and the Node.js that it runs on, on PATH.
@@ -41,10 +58,8 @@ need_azurite() {
   local version=3.37.0
   local prefix=$CI_CACHE/azurite-$version
   need_conda node22 nodejs=22
-  if [[ ! -e $prefix/.installed ]]; then
+  one_at_a_time azurite install_once "$prefix/.installed" \
     npm install --prefix "$prefix" --no-audit --no-fund --ignore-scripts --loglevel=error "azurite@$version"
-    touch "$prefix/.installed"
-  fi
   export PATH=$prefix/node_modules/.bin:$PATH
 }
 
@@ -63,12 +78,8 @@ on_loopback() {
 
 # need_python NAME REQUIREMENT... puts a Python with those packages on PATH.
 need_python() {
-  local installed=$CI_CACHE/$1/.installed
   need_conda "$1" python=3.13 pip
-  shift
-  [[ $(cat "$installed" 2>/dev/null) != "$*" ]] || return 0
-  python -m pip install --quiet --no-compile --root-user-action=ignore "$@"
-  echo "$*" >"$installed"
+  one_at_a_time "$1" install_once "$CI_CACHE/$1/.pip" python -m pip install --quiet --no-compile --root-user-action=ignore "${@:2}"
 }
 
 need_az() { need_python az azure-cli==2.91.0; }
