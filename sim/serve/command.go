@@ -82,25 +82,36 @@ func (s *Server) Run(ctx context.Context, cmd *exec.Cmd, signals <-chan os.Signa
 		"SERVICEBUS_CONNECTION_STRING="+s.ServiceBusConnectionString(),
 		"AZURE_STORAGE_CONNECTION_STRING="+s.StorageConnectionString(),
 		"QUEUELAB_URL="+s.ControlURL())
-	defer s.awaitLastCalls()
+	byItself, err := s.supervise(ctx, cmd, signals)
+	s.awaitLastCalls()
+	if byItself {
+		s.recordExit()
+	}
+	return err
+}
+
+// supervise returns when no process of the command is left. ByItself says that nothing asked it to end.
+func (s *Server) supervise(ctx context.Context, cmd *exec.Cmd, signals <-chan os.Signal) (byItself bool, err error) {
 	defer s.command.end()
+	signalled := false
 	for ended := s.command.begin(cmd); ; {
 		select {
 		case signal := <-signals:
+			signalled = true
 			running := s.command.release()
 			if running == nil && len(ended) == 0 { // It is down after a crash.
-				return nil
+				return false, nil
 			}
 			// Many programs take a second Ctrl-C as an order to skip their cleaning up.
 			if running != nil && !reachesCommand(signal) {
 				_ = running.Signal(signal) // It may have ended.
 			}
 		case err := <-ended:
-			return err
+			return !signalled && len(signals) == 0, err
 		case <-s.over:
-			return nil
+			return false, nil
 		case <-ctx.Done():
-			return ctx.Err()
+			return false, ctx.Err()
 		}
 	}
 }
