@@ -1,0 +1,68 @@
+package code
+
+var catalogue = []Exercise{
+	{
+		ID: "send-and-receive", Title: "Send and receive", Topic: "sdk", Misses: "sent",
+		entities: `queues: {orders: {}, receipts: {}}`, judge: sendAndReceive,
+	},
+	{
+		ID: "settle-after-work", Title: "Settle after the work", Topic: "receive-modes", Misses: "worked",
+		entities: `queues: {orders: {}}`, judge: settleAfterWork,
+	},
+	{
+		ID: "batches", Title: "Batches that fit", Topic: "batching", Misses: "sent",
+		entities: `queues: {readings: {}}`, judge: batches,
+	},
+	{
+		ID: "lock-expiry", Title: "A lock that expires", Topic: "lock-expiry", Misses: "locked",
+		entities: `queues: {videos: {lockDuration: 5s}}`, judge: lockExpiry,
+	},
+	{
+		ID: "dead-letter", Title: "Dead-letter what cannot succeed", Topic: "dead-letter", Misses: "dead-lettered",
+		entities: `queues: {orders: {}}`, judge: deadLetter,
+	},
+	{
+		ID: "resubmit", Title: "Send dead letters again", Topic: "dead-letter", Misses: "resubmitted",
+		entities: `queues: {orders: {}}`, judge: resubmit,
+	},
+	{
+		ID: "sessions", Title: "Receive sessions in order", Topic: "fifo", Misses: "worked",
+		entities: `queues: {steps: {requiresSession: true}}`, judge: sessions,
+	},
+	{
+		ID: "rule", Title: "A rule for a subscription", Topic: "filters", Misses: "no-others",
+		entities: `topics: {orders: {subscriptions: {review: {}, shipping: {}}}}`, judge: rule,
+	},
+	{
+		ID: "request-reply", Title: "A request and its reply", Topic: "request-reply", Misses: "matched",
+		entities: `queues: {quotes: {}, web-replies: {}, app-replies: {}}`, judge: requestReply,
+	},
+	{
+		ID: "schedule", Title: "A message for later", Topic: "scheduled-delivery", Misses: "due",
+		entities: `queues: {reminders: {}}`, judge: schedule,
+	},
+	{
+		ID: "send-twice", Title: "A send that is safe to repeat", Topic: "duplicate-detection", Misses: "once",
+		entities: `queues: {payments: {requiresDuplicateDetection: true}}`, judge: sendTwice,
+	},
+	{
+		ID: "run-twice", Title: "A handler that is safe to run twice", Topic: "duplicate-detection", Misses: "once",
+		entities: `queues: {orders: {}}`, judge: runTwice,
+	},
+	{
+		ID: "prefetch", Title: "Too much prefetch", Topic: "prefetch", Misses: "locked",
+		entities: `queues: {photos: {lockDuration: 5s}}`, judge: prefetch,
+	},
+	{
+		ID: "encoding", Title: "A Storage message for a function", Topic: "functions", Misses: "base64",
+		entities: `queues: {jobs: {service: storage}}`, judge: encoding,
+	},
+	{
+		ID: "pop-receipt", Title: "The latest pop receipt", Topic: "progress-tracking", Misses: "removed",
+		entities: `queues: {jobs: {service: storage}}`, judge: popReceipt,
+	},
+	{
+		ID: "poison", Title: "A poison message", Topic: "progress-tracking", Misses: "moved",
+		entities: `queues: {jobs: {service: storage}, jobs-poison: {service: storage}}`, judge: poison,
+	},
+}

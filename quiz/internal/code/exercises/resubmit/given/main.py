@@ -1,0 +1,16 @@
+import os
+
+from azure.servicebus import ServiceBusClient, ServiceBusMessage, ServiceBusSubQueue
+
+with ServiceBusClient.from_connection_string(os.environ["SERVICEBUS_CONNECTION_STRING"]) as client:
+    sender = client.get_queue_sender("orders")
+    receiver = client.get_queue_receiver(
+        "orders", sub_queue=ServiceBusSubQueue.DEAD_LETTER, max_wait_time=3
+    )
+    with sender, receiver:
+        for message in receiver:
+            print(message.message_id, "was dead-lettered for", message.dead_letter_reason)
+            if message.dead_letter_reason == "WarehouseDown":
+                # TODO: get this order back into the queue orders.
+                pass
+            # Any other message stays locked for now, so that the loop goes on to the next one.

@@ -1,0 +1,66 @@
+package code
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/queuelab/sim/kit/text"
+	"example.com/queuelab/sim/model"
+)
+
+// The judges of a Storage queue's consumers.
+
+func popReceipt(t *trial) {
+	jobs := t.names("job", 2)
+	t.sendEach("jobs", jobs, itsName)
+	t.run(plan{over: func(r *record) bool {
+		return r.all(jobs, life.isFinished) || r.refused[refusal{model.OpDeleteMessage, model.MessageNotFound}] > 0
+	}})
+
+	r := t.history.snapshot()
+	t.tell(r, model.Storage, jobs)
+	t.goal("saved", "Each job's message is updated between its two steps", r.unless("Not updated", jobs, func(l life) bool {
+		l = l.afterReceipt()
+		if done := l.first(model.EventWorkDone); done >= 0 {
+			l = l[:done]
+		}
+		return slices.ContainsFunc(l, func(e model.Event) bool { return e.Kind == model.EventRenew || e.Cause == model.Updated })
+	}))
+	t.worked(r, "Each job is done", jobs, 0)
+	t.removed(r, "Each job's message is deleted, after its work", model.Storage, jobs)
+}
+
+func poison(t *trial) {
+	// A program may move the message when its last try has failed, or when it receives it once more.
+	const tries, mostDeliveries = 3, 4
+	jobs, bodies := t.names("job", 4), map[string]string{}
+	bad, good := pick(jobs, 1)
+	t.sendEach("jobs", jobs, func(name string) string {
+		bodies[name] = fmt.Sprintf(`{"photo": "%s.jpg"}`, name)
+		if name == bad[0] {
+			bodies[name] = fmt.Sprintf(`{"photo": "%s.j`, name)
+		}
+		return bodies[name]
+	})
+	t.run(plan{over: func(r *record) bool {
+		l := r.lives[bad[0]]
+		return r.all(good, life.isRemoved) && (l.isRemoved() || l.count(model.EventDeliver) > mostDeliveries)
+	}})
+
+	r, moved := t.history.snapshot(), t.bodies("jobs-poison")
+	l, copies := r.lives[bad[0]], moved[bodies[bad[0]]]
+	deliveries := l.count(model.EventDeliver)
+	t.tell(r, model.Storage, slices.Concat(good, bad))
+	t.say("The queue jobs-poison has %s.", text.Plural(len(t.server.Contents("jobs-poison")), "message"))
+	t.goal("moved", "The job that always fails is moved to jobs-poison",
+		faultIf(copies == 0, "No message there has the text of %s.", bad[0]),
+		faultIf(!l.isRemoved(), "%s is there, but is still in jobs too.", bad[0]),
+		faultIf(copies > 1, "%s is there %s.", bad[0], text.Times(copies)),
+		faultIf(l.isRemoved() && l[l.first(model.EventComplete)].At < r.firstEnqueueAt,
+			"%s was deleted before its copy was sent. A crash between the two would lose it.", bad[0]))
+	t.goal("tries", fmt.Sprintf("It is tried %d times first, and no more", tries),
+		faultIf(deliveries == 0, "It was never received."),
+		faultIf(deliveries < tries || deliveries > mostDeliveries, "It was received %s.", text.Times(deliveries)))
+	t.worked(r, "Each other job is done", good, 0)
+	t.removed(r, "Each of those is deleted, after its work", model.Storage, good)
+}
