@@ -42,12 +42,12 @@ type Detail struct {
 	Target     string // of an outage or a failover
 	Planned    bool
 	Definition *model.Definition
-	Reported   *Reported // of EventWorkDone
+	Reported   *Reported // of EventWorkDone, and of a refusal of a pop receipt
 
 	Reason, Description string // that a receiver gave a dead letter
 }
 
-// Reported is the message of a real client's report. The record has no [message.ID], since the message may be long gone.
+// Reported is a message that a real client names by its id. The record has no [message.ID], since the message may be long gone.
 type Reported struct {
 	Offer       uint64
 	ID, Session string

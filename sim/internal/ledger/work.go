@@ -179,7 +179,7 @@ func (ws *works) forget(id uint32) {
 // AddAlias lets a report name a message that a real client has just been given by another id.
 func (l *Ledger) AddAlias(in model.EntityID, m message.ID, alias string) {
 	real := l.entities[in-1].real
-	if real == nil || real.works[alias] != 0 {
+	if l.works == nil || real == nil || real.works[alias] != 0 {
 		return
 	}
 	if id := real.works[l.works.messageID(m)]; id != 0 {
@@ -201,6 +201,9 @@ type Received struct {
 
 // FindReceived returns the messages with this id that real clients have had and that are remembered, one for each entity.
 func (l *Ledger) FindReceived(id string) (found []Received) {
+	if l.works == nil {
+		return nil
+	}
 	for _, e := range l.works.entities {
 		if i := e.real.works[id]; i != 0 {
 			w := l.works.all.At(i)

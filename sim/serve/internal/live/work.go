@@ -25,6 +25,18 @@ func (l *Service) ShowID(in model.EntityID, m message.ID, id string) {
 	l.ledger.AddAlias(in, m, id)
 }
 
+// NameRefused names the message in the records of a Storage call that has just been refused for its pop receipt. The
+// service has only the receipt, and the message may be gone.
+func (l *Service) NameRefused(in model.EntityID, id string) {
+	for _, m := range l.ledger.FindReceived(strings.ToLower(id)) {
+		for i, r := range l.Log.Records {
+			if m.EntityID == in && r.Entity == in && r.Cause == model.MessageNotFound && r.Message == 0 {
+				l.Log.SetDetail(i, history.Detail{Reported: &m.Reported})
+			}
+		}
+	}
+}
+
 // ReportDone records that a real client has finished the work of a message that it has received. Entity may be "".
 func (l *Service) ReportDone(entity, id string) error {
 	l.Flush(l.read)
