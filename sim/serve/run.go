@@ -3,12 +3,14 @@ package serve
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
 	"example.com/queuelab/sim/engine"
 	"example.com/queuelab/sim/internal/world"
 	"example.com/queuelab/sim/kit/text"
+	"example.com/queuelab/sim/report/mistake"
 	"example.com/queuelab/sim/serve/internal/admin"
 	"example.com/queuelab/sim/serve/internal/bus"
 	"example.com/queuelab/sim/serve/internal/live"
@@ -25,6 +27,7 @@ const (
 type run struct {
 	resets         int // before it
 	refusedReports refusedReports
+	finder         mistake.Finder
 	service        *live.Service
 	namespace      *bus.Namespace
 	admin, storage http.Handler
@@ -38,7 +41,8 @@ func (s *Server) beginRun(resets int) error {
 	if resets > 0 {
 		definition.Variant = fmt.Sprint("reset-", resets)
 	}
-	r := &run{resets: resets, service: live.New(definition, s.noThrottle, s.observers...)}
+	r := &run{resets: resets}
+	r.service = live.New(definition, s.noThrottle, append(slices.Clip(s.observers), r.finder.Observe)...)
 	r.service.FollowWork()
 	if err := r.service.Play(&s.scenario, &s.command); err != nil {
 		r.service.Stop()

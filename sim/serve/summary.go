@@ -10,6 +10,7 @@ import (
 
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/model"
+	"example.com/queuelab/sim/report/mistake"
 	"example.com/queuelab/sim/serve/internal/live"
 )
 
@@ -20,6 +21,7 @@ type Summary struct {
 	connections    int // of AMQP, that gave a valid token
 	expect         []model.Expectation
 	refusedReports refusedReports
+	findings       mistake.Findings
 }
 
 // Summary returns what has happened so far, having checked that its figures account for every message.
@@ -30,10 +32,16 @@ func (s *Server) Summary() (summary Summary, err error) {
 		summary.refusals = maps.Clone(r.service.Refusals())
 		summary.connections = r.namespace.Connections()
 		summary.refusedReports = r.refusedReports
+		if err == nil {
+			summary.findings = r.finder.Findings(summary.result)
+		}
 	})
 	summary.expect = s.scenario.Expect
 	return summary, err
 }
+
+// Findings are the faults that happened, and what the real clients did wrong.
+func (s Summary) Findings() mistake.Findings { return s.findings }
 
 // Text writes the summary in lines of this width. Their number does not grow with the number of entities.
 func (s Summary) Text(width int) string {
@@ -57,6 +65,7 @@ func (s Summary) Text(width int) string {
 	writeEntities(out, s.result.Entities, model.ServiceBus)
 	writeEntities(out, s.result.Entities, model.Storage)
 	s.writeRefusals(out)
+	out.WriteString(s.findings.Text(width))
 	if refused := s.refusedReports; refused.count > 0 {
 		out.line("")
 		out.say("warning: ", "POST /done refused %s, so that work is not counted. The first: %v.",
@@ -72,8 +81,8 @@ var hints = map[model.Cause]string{
 	model.ServerBusy:              "Azure limits the rate of calls; --no-throttle lifts the limit.",
 	model.MessagingEntityNotFound: "Create the entity first, or start with --queue NAME.",
 	model.QueueNotFound:           "Create the queue first.",
-	model.MessageLockLost:         "Settle sooner, renew the lock, or raise lockDuration.",
-	model.SessionLockLost:         "Renew the session's lock, or raise lockDuration.",
+	model.MessageLockLost:         "The lock had ended, or the message was settled already.",
+	model.SessionLockLost:         "The session's lock had ended, or its link had.",
 	model.MessageSizeExceeded:     "Premium takes larger messages: --set servicebus.tier=premium.",
 	model.MissingRight:            "The key or token lacks the right, or is for another entity.",
 	model.CredentialNotValid:      "The key or token is missing, wrong or expired, or keys are switched off.",
