@@ -14,7 +14,7 @@ type unsettled struct {
 }
 
 // provisional is the outcome that a transaction has given a delivery. The delivery stays unsettled until the commit,
-// so that the peer can give it another outcome after a rollback.
+// so that the peer can give it another outcome after a rollback. An outcome that is withheld waits in the same way.
 type provisional struct {
 	id    uint32
 	state State
@@ -90,13 +90,7 @@ func (s *Session) onOutcome(id uint32, d unsettled, state State, settled bool) {
 		s.conn.notifyUnheard(state.Transaction, result)
 		return
 	}
-	if result.Withheld {
-		if !d.link.detached {
-			s.remember(&outgoing{link: d.link, tag: d.tag, id: id})
-		}
-		return
-	}
-	waits := result.Transaction != "" && !d.link.detached
+	waits := (result.Transaction != "" || result.Withhold != nil) && !d.link.detached
 	if waits {
 		if d.link.provisional == nil {
 			d.link.provisional = map[string]provisional{}
@@ -104,7 +98,19 @@ func (s *Session) onOutcome(id uint32, d unsettled, state State, settled bool) {
 		s.remember(&outgoing{link: d.link, tag: d.tag, id: id})
 		d.link.provisional[d.tag] = provisional{id, result}
 	}
+	if result.Withhold != nil {
+		d.link.withholdAnswer(d.tag, result)
+		return
+	}
 	s.sendDisposition(false, id, id, !waits, result)
+}
+
+func (l *Link) withholdAnswer(tag string, result State) {
+	result.Withhold(func() {
+		if l.provisional[tag].state.Withhold != nil {
+			l.Commit(tag)
+		}
+	})
 }
 
 // unsettledBetween appends ids in order. The range may wrap round, and may be far longer than the list.

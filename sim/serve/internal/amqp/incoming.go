@@ -93,13 +93,23 @@ func (l *Link) deliver(p *partial) {
 		result = l.OnTransfer(&p.Transfer)
 	}
 	switch {
-	case l.detached || result.Withheld:
+	case l.detached:
+	case !p.Settled && result.Withhold != nil:
+		l.withholdOutcome(p.id, result)
 	case !p.Settled:
 		l.Session.sendDisposition(true, p.id, p.id, true, result)
 	case result.Error != nil: // The sender expects no reply, so this is the only way to tell it.
 		l.Session.conn.notifyUnheard(p.Transaction, result)
 		l.Detach(result.Error)
 	}
+}
+
+func (l *Link) withholdOutcome(id uint32, result State) {
+	result.Withhold(func() {
+		if !l.detached {
+			l.Session.sendDisposition(true, id, id, true, result)
+		}
+	})
 }
 
 func (l *Link) renewCredit() {

@@ -10,8 +10,9 @@ type State struct {
 	UndeliverableHere bool        // Modified
 	Transaction       string      // its id, or ""
 	Settled           bool        // in a state from the peer: it expects no answer
-	// Withheld, in a state for the peer, keeps it from being sent. The peer may give an outgoing delivery an outcome again.
-	Withheld bool
+	// Withhold, in a state for the peer, keeps it from being sent. It is called with a function that sends it after all,
+	// unless the link has ended or the peer has given the delivery another outcome.
+	Withhold func(send func())
 }
 
 // Rejection is the outcome of a delivery that failed. It is Accepted if err is nil.

@@ -21,6 +21,8 @@ type connection struct {
 	loggedIn *model.Grant // by SASL
 	deadline *time.Timer  // for the first token
 
+	tryTimeout time.Duration // the longest that its links have given, or 0
+
 	hasCBSRequests, hasCBSReplies bool
 
 	replyLinks   map[node][]*replyLink
@@ -38,6 +40,9 @@ func (c *connection) Open(conn *amqp.Conn) {
 }
 
 func (c *connection) Attach(l *amqp.Link) {
+	if wait, given := timeoutOf(l); given {
+		c.tryTimeout = max(c.tryTimeout, wait)
+	}
 	switch at := address.Parse(l.Address()); {
 	case strings.EqualFold(at.Entity, "$cbs"):
 		c.attachCBS(l)

@@ -74,8 +74,9 @@ func (c *connection) attachManagement(l *amqp.Link, at address.Address) {
 	}
 }
 
-func (m *management) answer(r *request) amqp.Message {
-	result, err := m.do(r)
+func (m *management) answer(r *request) amqp.Message { return encodeReply(m.do(r)) }
+
+func encodeReply(result reply, err *amqp.Error) amqp.Message {
 	status, description := http.StatusOK, "OK"
 	switch {
 	case err != nil:

@@ -128,14 +128,6 @@ func (r *receiver) passCredit() {
 	}
 }
 
-// timeout is how long the client says that it waits for a call.
-func (r *receiver) timeout(ifNotGiven time.Duration) time.Duration {
-	if milliseconds, given := r.Properties.Get("com.microsoft:timeout").Uint(); given {
-		return time.Duration(min(milliseconds, 1<<32)) * time.Millisecond
-	}
-	return ifNotGiven
-}
-
 func (r *receiver) hasTooMany() bool {
 	return r.mode == model.PeekLock && r.conn.Unsettled() >= amqp.MaxUnsettled
 }

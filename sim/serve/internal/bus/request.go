@@ -2,6 +2,7 @@ package bus
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/queuelab/sim/internal/message"
 	"example.com/queuelab/sim/model"
@@ -86,22 +87,39 @@ func (c *connection) acceptRequests(l *amqp.Link, to node, maxSize int, answer f
 			operation: m.ApplicationProperties.Get("operation").Text(), properties: m.ApplicationProperties, body: m.Value(),
 			transaction: t.Transaction,
 		}
-		reply := answer(r)
-		if replies.IsDetached() || r.replyLost {
-			return amqp.State{Outcome: amqp.Accepted, Transaction: t.Transaction}
+		if reply, id := answer(r), m.Properties.Field(amqp.MessageID); r.replyLost {
+			c.replyLate(replies, id)
+		} else {
+			c.reply(replies, id, reply)
 		}
-		var properties [amqp.PropertyFields]codec.Value
-		properties[amqp.CorrelationID] = m.Properties.Field(amqp.MessageID)
-		reply.Properties = codec.List(properties[:]...)
-		if reply.Body == "" {
-			reply.Body = amqp.ValueBody(codec.Null)
-		}
-		payload := reply.Encode()
-		replies.waiting, c.replyBytes = append(replies.waiting, payload), c.replyBytes+payload.Len()
-		c.sendReplies(replies)
 		return amqp.State{Outcome: amqp.Accepted, Transaction: t.Transaction}
 	}
 	l.Accept(amqp.Acceptance{MaxMessageSize: maxSize})
+}
+
+func (c *connection) reply(on *replyLink, requestID codec.Value, reply amqp.Message) {
+	if on.IsDetached() {
+		return
+	}
+	var properties [amqp.PropertyFields]codec.Value
+	properties[amqp.CorrelationID] = requestID
+	reply.Properties = codec.List(properties[:]...)
+	if reply.Body == "" {
+		reply.Body = amqp.ValueBody(codec.Null)
+	}
+	payload := reply.Encode()
+	on.waiting, c.replyBytes = append(on.waiting, payload), c.replyBytes+payload.Len()
+	c.sendReplies(on)
+}
+
+// replyLate stands in for a reply that is lost.
+func (c *connection) replyLate(on *replyLink, requestID codec.Value) {
+	requestID = codec.Value(strings.Clone(string(requestID))) // It must not keep the whole request in memory.
+	c.replyBytes += len(requestID)
+	c.afterSilence(func() {
+		c.replyBytes -= len(requestID)
+		c.reply(on, requestID, encodeReply(reply{}, errReplyLost))
+	})
 }
 
 func (c *connection) takesNoReplies() bool {

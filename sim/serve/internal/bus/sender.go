@@ -50,7 +50,7 @@ func (s *sender) onTransfer(t *amqp.Transfer) amqp.State {
 	replyLost := !t.Settled && t.Transaction == "" && s.conn.losesReply(model.OpSend)
 	switch err := s.send(t, replyLost); {
 	case replyLost:
-		return amqp.State{Withheld: true}
+		return s.conn.lostOutcome()
 	case err != nil:
 		return amqp.Rejection(err)
 	}

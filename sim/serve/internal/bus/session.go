@@ -37,8 +37,8 @@ func (r *receiver) acceptSession(wanted codec.Value) {
 
 // acceptWait ends a little early, because the client's own deadline is about as long.
 func (r *receiver) acceptWait() time.Duration {
-	wait := r.timeout(model.Never)
-	if wait == model.Never {
+	wait, given := timeoutOf(r.Link)
+	if !given {
 		return defaultAcceptWait
 	}
 	return wait - min(wait/10, 100*time.Millisecond)
@@ -51,8 +51,9 @@ func (a sessionAccept) Answered(status model.Cause) {
 		if a.IsDetached() {
 			return
 		}
-		if a.conn.losesReply(model.OpAcceptSession) { // The session is held until its lock ends, or the client ends the link.
+		if a.conn.losesReply(model.OpAcceptSession) { // The session is held until its lock or its link ends.
 			a.conn.client.RecordLostReply(a.entity.ID, model.OpAcceptSession, nil)
+			a.conn.afterSilence(func() { a.Detach(errReplyLost) })
 			return
 		}
 		if status != model.None {

@@ -41,7 +41,7 @@ func (r *receiver) onOutcome(tag string, state amqp.State) amqp.State {
 	replyLost := !state.Settled && tx == nil && r.conn.losesReply(s.How)
 	switch err := r.settle(d, s, tx, replyLost); {
 	case replyLost:
-		return amqp.State{Withheld: true}
+		return r.conn.lostOutcome()
 	case err != nil:
 		return amqp.Rejection(err)
 	}

@@ -85,9 +85,10 @@ func (c *connection) attachCoordinator(l *amqp.Link) {
 		case kind == amqp.Discharge:
 			id, fail := fields.Field(0).Bytes(), fields.Field(1).Bool()
 			replyLost := !fail && !t.Settled && c.transactions.open[id].canCommit() && c.losesReply(model.OpCommit)
-			outcome := amqp.Rejection(c.discharge(id, fail, replyLost))
-			outcome.Withheld = replyLost
-			return outcome
+			if err := c.discharge(id, fail, replyLost); !replyLost {
+				return amqp.Rejection(err)
+			}
+			return c.lostOutcome()
 		case kind == amqp.Declare && fields.Field(0).IsNull():
 			return c.declare(self)
 		}
