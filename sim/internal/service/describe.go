@@ -1,7 +1,9 @@
 package service
 
 import (
+	"encoding/base64"
 	"slices"
+	"strings"
 
 	"example.com/queuelab/sim/filter"
 	"example.com/queuelab/sim/internal/message"
@@ -28,6 +30,21 @@ func (s *Service) Padding(d *message.Delivery) int64 {
 		return m.Padding
 	}
 	return 0
+}
+
+// Content returns the whole body of a delivery from this service, as a real client gets it. Padding is spaces. The body
+// of a simulated message is full stops, so it is Base64 only if its sender encodes it (FN-Q-13).
+func (s *Service) Content(from model.Service, d *message.Delivery) string {
+	source, isSimulated := s.Messages.Sized(d.Message)
+	if !isSimulated || d.Text != nil {
+		return s.Body(d) + strings.Repeat(" ", int(s.Padding(d)))
+	}
+	size, encodes := source.BodySize(s.Messages.At(d.Message))
+	body := strings.Repeat(".", int(size))
+	if encodes && from == model.Storage {
+		return base64.StdEncoding.EncodeToString([]byte(body))
+	}
+	return body
 }
 
 // Encoded returns the message as it came over AMQP, or "" if it did not.

@@ -33,10 +33,14 @@ type LossyListener interface {
 
 // RecordLostReply notes that the client will not hear how its last call went. About may be nil.
 func (c *Client) RecordLostReply(entity model.EntityID, op model.Operation, about *message.Delivery) {
-	if about == nil || c.s.Messages.WithClient(about.Message) == nil {
-		about = &message.Delivery{}
+	r := c.record(model.EventReplyLost, entity, 0)
+	r.Operation = op
+	if about != nil {
+		r.Copy, r.Delivery = about.Token.Copy, about.Count
+		if c.s.Messages.WithClient(about.Message) != nil {
+			r.Message = about.Message
+		}
 	}
-	c.recordAbout(model.EventReplyLost, entity, about).Operation = op
 }
 
 // EndLostSend is [Client.EndSend] for a message whose sender hears nothing, whether or not it was stored.

@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"errors"
+	"time"
 
 	"example.com/queuelab/sim/internal/message"
 	"example.com/queuelab/sim/model"
@@ -44,17 +45,40 @@ func (c *Client) RecordRefused(op model.Operation, queue string, cause model.Cau
 	}
 }
 
+// ByReceipt is what the history can say of a pop receipt, whose message may be gone: the copy, and in the place of a
+// delivery count the receipt's own number.
+func ByReceipt(receipt message.Token) *message.Delivery {
+	return &message.Delivery{Token: receipt, Count: int32(receipt.Pop)}
+}
+
 // DeleteByReceipt is DeleteMessage for a client that keeps no deliveries. With the receipt from a Put, the sender cancels
 // its message (SQ-POP-6). Any other receipt that is no longer valid counts as a lost lock, but the zero one does not.
 func (c *Client) DeleteByReceipt(in model.EntityID, receipt message.Token) model.Cause {
-	d := &message.Delivery{Token: receipt}
+	d := ByReceipt(receipt)
 	if receipt.Pop == 0 {
 		return c.DeleteMessage(in, d, model.CancelledBySender)
 	}
 	status := c.DeleteMessage(in, d, model.None)
-	if status.LockLost() { // The message may be gone, so the record names none.
-		r := c.record(model.EventLockLost, in, 0)
+	c.addReceiptToCall(d)
+	if status.LockLost() {
+		r := c.recordAbout(model.EventLockLost, in, d)
 		r.Operation, r.Cause = model.OpDeleteMessage, status
 	}
 	return status
+}
+
+// UpdateByReceipt is UpdateMessage for such a client.
+func (c *Client) UpdateByReceipt(
+	in model.EntityID, receipt message.Token, visibility time.Duration, text *message.Text,
+) (next message.Token, status model.Cause) {
+	d := ByReceipt(receipt)
+	next, status = c.UpdateMessage(in, d, visibility, text)
+	c.addReceiptToCall(d)
+	return next, status
+}
+
+// addReceiptToCall follows a call that names no message, whose own record is therefore the last.
+func (c *Client) addReceiptToCall(d *message.Delivery) {
+	r := &c.s.Log.Records[len(c.s.Log.Records)-1]
+	r.Copy, r.Delivery = d.Token.Copy, d.Count
 }

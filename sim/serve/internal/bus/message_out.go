@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"example.com/queuelab/sim/filter"
 	"example.com/queuelab/sim/internal/message"
@@ -42,7 +41,7 @@ func (l *entityLink) encode(d *message.Delivery, pastDeliveries int32, state mod
 	encoded := s.Encoded(d)
 	m := amqp.ReadMessage(encoded)
 	if encoded == "" {
-		m.Body = amqp.DataBody(s.Body(d) + strings.Repeat(" ", int(s.Padding(d))))
+		m.Body = amqp.DataBody(s.Content(model.ServiceBus, d))
 	}
 
 	var header [amqp.HeaderFields]codec.Value

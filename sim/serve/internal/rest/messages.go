@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/queuelab/sim/internal/message"
+	"example.com/queuelab/sim/internal/service"
 	"example.com/queuelab/sim/model"
 )
 
@@ -24,7 +25,7 @@ type queueMessage struct {
 
 func (r *request) describe(d *message.Delivery) queueMessage {
 	s := r.service
-	m := queueMessage{d.Token, s.Date(d.EnqueuedAt), neverExpires, s.Date(d.LockedUntil), d.Count, s.Body(d)}
+	m := queueMessage{d.Token, s.Date(d.EnqueuedAt), neverExpires, s.Date(d.LockedUntil), d.Count, s.Content(model.Storage, d)}
 	if d.ExpiresAt != model.Never {
 		m.expires = s.Date(d.ExpiresAt)
 	}
@@ -94,6 +95,9 @@ func (r *request) putMessage() *failure {
 			Message: m, Size: int64(len(text)), VisibilityTimeout: delay, TimeToLive: ttl,
 		})
 		put = r.describe(&d)
+		if status == model.None {
+			r.service.ShowID(id, m, r.receipts.messageID(d.Token))
+		}
 		if r.replyLost {
 			r.client.EndLostSend(id, r.op, m)
 			r.lossRecorded = true
@@ -134,6 +138,7 @@ func (r *request) getMessages() *failure {
 	if failed := r.callOnQueue(func(id model.EntityID) model.Cause {
 		found, status := r.client.GetMessages(id, count, visibility, nil)
 		for i := range found {
+			r.service.ShowID(id, found[i].Message, r.receipts.messageID(found[i].Token))
 			if r.replyLost {
 				r.client.RecordLostReply(id, r.op, &found[i])
 				r.lossRecorded = true
@@ -173,6 +178,7 @@ func (r *request) receipt() (message.Token, *failure) {
 		return message.Token{}, failed
 	}
 	token, wellFormed := r.receipts.token(r.messageID, r.query.Get("popreceipt"))
+	r.about = service.ByReceipt(token)
 	if !wellFormed {
 		return token, r.badParameter("popreceipt", "Invalid pop receipt format") // SQ-POP-7
 	}
@@ -195,7 +201,7 @@ func (r *request) updateMessage() *failure {
 		text = &message.Text{Content: content, Size: int64(len(content))}
 	}
 	if failed := r.callOnQueue(func(id model.EntityID) (status model.Cause) {
-		token, status = r.client.UpdateMessage(id, &message.Delivery{Token: token}, visibility, text)
+		token, status = r.client.UpdateByReceipt(id, token, visibility, text)
 		return status
 	}); failed != nil {
 		return r.nameRange(failed, 1, model.VisibilityRange)

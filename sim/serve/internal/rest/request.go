@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/queuelab/sim/internal/message"
 	"example.com/queuelab/sim/model"
 )
 
@@ -40,6 +41,7 @@ type request struct {
 	now  time.Time
 	cors model.Cors
 
+	about        *message.Delivery // what its pop receipt says, if it has one
 	replyLost    bool
 	lossRecorded bool // with the messages that it concerns
 }

@@ -97,7 +97,7 @@ func (r *request) callOnQueue(f func(model.EntityID) model.Cause) *failure {
 		r.replyLost = r.service.LosesReply(service.CallKind(r.op))
 		status := f(id)
 		if r.replyLost && !r.lossRecorded {
-			r.client.RecordLostReply(id, r.op, nil)
+			r.client.RecordLostReply(id, r.op, r.about)
 		}
 		return failureOf(status)
 	})
