@@ -25,7 +25,9 @@ func settleAfterWork(t *trial) {
 				r.some(those(orders, func(name string) bool { return name != e.Message }), life.isRemoved)
 		},
 		unfinished: true,
-		over:       func(r *record) bool { return r.all(orders, life.isRemoved) && r.some(orders[len(orders)-1:], life.isWorked) },
+		over: func(r *record) bool {
+			return r.all(orders, life.isRemoved) && r.some(orders[len(orders)-1:], life.isWorked)
+		},
 	})
 
 	r := t.history.snapshot()
@@ -62,7 +64,9 @@ func runTwice(t *trial) {
 	body := func(name string) string { return fmt.Sprint(books+slices.Index(orders, name)%2, " books") }
 	t.sendEach("orders", orders, body)
 	t.run(plan{
-		crash: func(r *record, e model.Event) bool { return e.Kind == model.EventWorkDone && r.some(orders, life.isWorked) },
+		crash: func(r *record, e model.Event) bool {
+			return e.Kind == model.EventWorkDone && r.some(orders, life.isWorked)
+		},
 		// The sender repeats a send too. So a handler cannot pass by reporting its work before it does it.
 		whileDown: func() { t.sendEach("orders", orders[:1], body) },
 		over: func(r *record) bool {

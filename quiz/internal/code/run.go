@@ -15,10 +15,10 @@ import (
 
 // patience says how long a program is waited for. No goal depends on it, unless the program hangs.
 type patience struct {
-	start   time.Duration // for its first call
-	idle    time.Duration // for anything more to happen to a message
-	total   time.Duration // for each start
-	linger  time.Duration // for its last words, once the verdict is sure
+	start  time.Duration // for its first call
+	idle   time.Duration // for anything more to happen to a message
+	total  time.Duration // for each start
+	linger time.Duration // for its last words, once the verdict is sure
 }
 
 var usualPatience = patience{start: 30 * time.Second, idle: 15 * time.Second, total: time.Minute, linger: time.Second}
