@@ -16,9 +16,7 @@ const SetupClient = "setup"
 type Message struct {
 	Body   string
 	Fields filter.Message
-	// Contents sets these.
-	State  model.State
-	Reason model.Cause // why it was dead-lettered
+	State  model.State // set by Contents
 }
 
 // Send sends messages one by one, to a topic or to a queue of either service.
@@ -91,7 +89,7 @@ func (s *Server) Contents(entity string) (messages []Message) {
 	live := s.current().service
 	live.Do(func() {
 		for _, stored := range live.Inspect(live.FindAny(entity)) {
-			m := Message{Body: live.Body(&stored.Delivery), State: stored.State, Reason: stored.Reason}
+			m := Message{Body: live.Body(&stored.Delivery), State: stored.State}
 			live.Describe(&stored.Delivery, &m.Fields)
 			messages = append(messages, m)
 		}

@@ -14,6 +14,10 @@ func finished(names []string) func(*record) bool {
 	return func(r *record) bool { return r.all(names, life.isFinished) }
 }
 
+func refused(operation model.Operation, cause model.Cause) func(*record) bool {
+	return func(r *record) bool { return r.refused[refusal{operation, cause}] > 0 }
+}
+
 // worked wants each message received, and its work reported no sooner than the work can be done.
 func (t *trial) worked(r *record, words string, names []string, takes time.Duration) {
 	least := takes * 9 / 10 // A sleep can end a little early.

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -14,15 +15,19 @@ import (
 	"example.com/queuelab/sim/serve"
 )
 
-// maxEvents bounds what is kept of a program that never stops calling.
-const maxEvents = 20_000
+// A program that passes one of these is taken to be in an endless loop. They also bound what is kept.
+const (
+	maxEvents     = 20_000
+	maxDeliveries = 100 // of one message
+)
 
 // history follows the brokers' events, and carries out a plan on the program that causes them.
 type history struct {
-	mutex  sync.Mutex
-	record record
-	offers map[uint64]offer
-	kept   int
+	mutex     sync.Mutex
+	record    record
+	offers    map[uint64]offer
+	kept      int
+	lastGiven model.EntityID // Those after it are the program's own.
 
 	plan    plan
 	process *os.Process // nil while none is alive
@@ -38,7 +43,8 @@ type offer struct {
 // progress is how far one start of the program has come. A time that has not come is zero.
 type progress struct {
 	startedAt, activeAt, overAt time.Time
-	isFull                      bool
+	failed                      bool   // the plan has said so
+	loop                        string // the sign of an endless loop, if there is one
 }
 
 func newHistory() *history {
@@ -89,14 +95,17 @@ func (h *history) observe(e model.Event) {
 		return
 	}
 	if h.process == nil {
+		if e.Kind == model.EventEntity {
+			h.lastGiven = max(h.lastGiven, e.EntityID)
+		}
 		h.keep(e)
 		return
 	}
 	if h.status.activeAt.IsZero() || e.Kind != model.EventCall && e.Kind != model.EventClient {
 		h.status.activeAt = time.Now()
 	}
-	if e.Kind == model.EventEntity || e.Kind == model.EventEntityDelete {
-		h.record.noteChange(e)
+	if (e.Kind == model.EventEntity || e.Kind == model.EventEntityDelete) && e.EntityID <= h.lastGiven {
+		h.record.changed = cmp.Or(h.record.changed, e.Entity)
 	}
 	crashes := h.plan.crash != nil && h.plan.crash(&h.record, e)
 	if !crashes || !h.plan.unfinished || e.Kind != model.EventWorkDone {
@@ -104,10 +113,13 @@ func (h *history) observe(e model.Event) {
 	}
 	switch {
 	case crashes:
-		_ = h.process.Kill() // It may have ended.
+		serve.Kill(h.process)
 		h.process, h.crashed = nil, true
 		h.record.noteCrash(e)
-	case h.plan.over != nil && h.status.overAt.IsZero() && h.plan.over(&h.record):
+	case !h.status.overAt.IsZero():
+	case h.plan.failed != nil && h.plan.failed(&h.record):
+		h.status.overAt, h.status.failed = time.Now(), true
+	case h.plan.over != nil && h.plan.over(&h.record):
 		h.status.overAt = time.Now()
 	}
 }
@@ -118,9 +130,12 @@ func (h *history) keep(e model.Event) {
 		h.record.noteCall(e)
 	case e.Offer == 0:
 	case h.kept == maxEvents:
-		h.status.isFull = true
+		h.status.loop = "it never stops sending or receiving"
 	default:
 		h.kept++
+		if e.Kind == model.EventDeliver && e.Delivery > maxDeliveries {
+			h.status.loop = fmt.Sprintf("it has received one message more than %d times", maxDeliveries)
+		}
 		if h.offers[e.Offer].byProgram {
 			h.record.noteSend(e)
 		}
@@ -131,7 +146,7 @@ func (h *history) keep(e model.Event) {
 // refusals says which calls the brokers have refused.
 func (h *history) refusals() (lines []string) {
 	for r, count := range h.snapshot().refused {
-		lines = append(lines, fmt.Sprintf("Refused %s: %v, with %v.", text.Times(count), r.operation, r.cause))
+		lines = append(lines, fmt.Sprintf("The broker refused the call %v %s, with %v.", r.operation, text.Times(count), r.cause))
 	}
 	slices.Sort(lines)
 	return lines

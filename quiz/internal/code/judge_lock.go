@@ -43,10 +43,12 @@ func prefetch(t *trial)   { slowWork(t, "photo", 7, time.Second) }
 func slowWork(t *trial, kind string, count int, takes time.Duration) {
 	names := t.names(kind, count)
 	t.sendEach(kind+"s", names, itsName)
-	t.run(plan{over: func(r *record) bool {
-		// After a lost lock the work goes on, so that the learner sees the error that it leads to.
-		return r.all(names, life.isFinished) || r.some(names, func(l life) bool { return l.hasLostLock() && l.isWorked() })
-	}})
+	t.run(plan{
+		over: finished(names),
+		failed: func(r *record) bool {
+			return r.some(names, func(l life) bool { return l.hasLostLock() && l.isWorked() })
+		},
+	})
 
 	r := t.history.snapshot()
 	t.tell(r, model.ServiceBus, names)

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -26,9 +27,7 @@ func sessions(t *trial) {
 			all = append(all, order+"-"+step)
 		}
 	}
-	t.run(plan{over: func(r *record) bool {
-		return r.all(all, life.isFinished) || r.refused[refusal{model.OpReceive, model.InvalidOperation}] > 1
-	}})
+	t.run(plan{over: finished(all), failed: refused(model.OpReceive, model.InvalidOperation)})
 
 	r, inOrder := t.history.snapshot(), map[string]bool{}
 	for _, order := range orders {
@@ -37,7 +36,7 @@ func sessions(t *trial) {
 			return l[l.first(model.EventWorkDone)].At
 		}
 		done := those(steps, func(step string) bool { return r.lives[order+"-"+step].isWorked() })
-		slices.SortStableFunc(done, func(a, b string) int { return int(doneAt(a) - doneAt(b)) })
+		slices.SortStableFunc(done, func(a, b string) int { return cmp.Compare(doneAt(a), doneAt(b)) })
 		inOrder[order] = slices.Equal(done, steps[:len(done)])
 		if len(done) == 0 {
 			t.say("Session %s: no step was done.", order)
@@ -48,6 +47,7 @@ func sessions(t *trial) {
 	t.say("The queue had %d messages, and has %d now.", len(all), len(t.server.Contents("steps")))
 	t.worked(r, "Each step of each order is done", all, 0)
 	t.goal("ordered", "The steps of one order are done in the order of sending",
+		faultIf(!r.some(all, life.isWorked), "No step was done."),
 		fault("Out of order", orders, func(order string) bool { return !inOrder[order] }))
 	t.removed(r, "Each step is completed, after its work", model.ServiceBus, all)
 }

@@ -11,23 +11,21 @@ import (
 // The judges of a Storage queue's consumers.
 
 func popReceipt(t *trial) {
-	jobs := t.names("job", 2)
+	jobs := t.names("job", 1)
 	t.sendEach("jobs", jobs, itsName)
-	t.run(plan{over: func(r *record) bool {
-		return r.all(jobs, life.isFinished) || r.refused[refusal{model.OpDeleteMessage, model.MessageNotFound}] > 0
-	}})
+	t.run(plan{over: finished(jobs), failed: refused(model.OpDeleteMessage, model.MessageNotFound)})
 
 	r := t.history.snapshot()
 	t.tell(r, model.Storage, jobs)
-	t.goal("saved", "Each job's message is updated between its two steps", r.unless("Not updated", jobs, func(l life) bool {
+	t.goal("saved", "The job's message is updated between its two steps", r.unless("Not updated", jobs, func(l life) bool {
 		l = l.afterReceipt()
 		if done := l.first(model.EventWorkDone); done >= 0 {
 			l = l[:done]
 		}
 		return slices.ContainsFunc(l, func(e model.Event) bool { return e.Kind == model.EventRenew || e.Cause == model.Updated })
 	}))
-	t.worked(r, "Each job is done", jobs, 0)
-	t.removed(r, "Each job's message is deleted, after its work", model.Storage, jobs)
+	t.worked(r, "The job is done", jobs, 0)
+	t.removed(r, "Its message is deleted, after its work", model.Storage, jobs)
 }
 
 func poison(t *trial) {

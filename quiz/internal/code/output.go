@@ -28,6 +28,7 @@ func (o *output) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
+// String gives a line that is repeated many times only once.
 func (o *output) String() string {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
@@ -35,5 +36,7 @@ func (o *output) String() string {
 	if o.leftOut > 0 {
 		gap = "\n[" + text.Size(o.leftOut) + " of output is left out]\n"
 	}
-	return strings.ReplaceAll(strings.ToValidUTF8(string(o.start)+gap+string(o.end), "?"), "\r\n", "\n")
+	all := strings.ReplaceAll(strings.ToValidUTF8(string(o.start)+gap+string(o.end), "?"), "\r\n", "\n")
+	repeated := func(line string, n int) string { return line + " [" + text.Times(n) + "]" }
+	return strings.Join(countRepeats(strings.Split(all, "\n"), 4, repeated), "\n")
 }

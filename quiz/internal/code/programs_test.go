@@ -6,9 +6,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -99,4 +102,34 @@ func describe(v *Verdict) string {
 	return b.String()
 }
 
-func otherAttempts(t *testing.T, e *Exercise, language sandbox.Language) []attempt { return nil }
+// otherAttempts reads testdata/attempts.txtar, whose first lines give its form.
+func otherAttempts(t *testing.T, e *Exercise, language sandbox.Language) (attempts []attempt) {
+	archive, err := txtar.ParseFile("testdata/attempts.txtar")
+	require.NoError(t, err)
+	for _, file := range archive.Files {
+		path, misses, _ := strings.Cut(file.Name, " misses ")
+		id, name, _ := strings.Cut(path, "/")
+		require.True(t, slices.ContainsFunc(All(), func(e *Exercise) bool { return e.ID == id }), file.Name)
+		if name, found := strings.CutSuffix(name, extensions[language]); found && id == e.ID {
+			source := strings.ReplaceAll(string(file.Data), "\r\n", "\n")
+			if strings.HasPrefix(source, "<") {
+				source = edit(t, e.Solution(language), source)
+			}
+			attempts = append(attempts, attempt{name, source, misses})
+		}
+	}
+	return attempts
+}
+
+var editPattern = regexp.MustCompile(`(?m)((?:^<.*\n)+)((?:^>.*\n)*)`)
+
+func edit(t *testing.T, source, edits string) string {
+	unmarked := func(lines string) string {
+		return strings.TrimSuffix(regexp.MustCompile(`(?m)^[<>] ?`).ReplaceAllString(lines, ""), "\n")
+	}
+	for _, e := range editPattern.FindAllStringSubmatch(edits, -1) {
+		require.Equal(t, 1, strings.Count(source, unmarked(e[1])), "the solution must have this once:\n%s", e[1])
+		source = strings.Replace(source, unmarked(e[1]), unmarked(e[2]), 1)
+	}
+	return source
+}

@@ -27,7 +27,7 @@ type refusal struct {
 
 func (r *record) noteCall(e model.Event) {
 	r.calls[e.Operation]++
-	if e.Cause != model.None {
+	if e.Cause != model.None && e.Operation != model.OpRelease { // An SDK releases its buffer by itself, and shows no error.
 		r.refused[refusal{e.Operation, e.Cause}]++
 	}
 }
@@ -40,12 +40,6 @@ func (r *record) noteSend(e model.Event) {
 		if r.enqueued++; r.enqueued == 1 {
 			r.firstEnqueueAt = e.At
 		}
-	}
-}
-
-func (r *record) noteChange(e model.Event) {
-	if r.changed == "" {
-		r.changed = e.Entity
 	}
 }
 

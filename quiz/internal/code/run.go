@@ -11,22 +11,28 @@ import (
 
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/model"
+	"example.com/queuelab/sim/serve"
 )
 
 // patience says how long a program is waited for. No goal depends on it, unless the program hangs.
 type patience struct {
-	start  time.Duration // for its first call
-	idle   time.Duration // for anything more to happen to a message
-	total  time.Duration // for each start
-	linger time.Duration // for its last words, once the verdict is sure
+	start time.Duration // for its first call
+	idle  time.Duration // for anything more to happen to a message
+	total time.Duration // for each start
+	// Once the verdict is sure: for its last words, or for the error that it is going to meet.
+	over, failed time.Duration
 }
 
-var usualPatience = patience{start: 30 * time.Second, idle: 15 * time.Second, total: time.Minute, linger: time.Second}
+var usualPatience = patience{
+	start: 30 * time.Second, idle: 15 * time.Second, total: time.Minute, over: 700 * time.Millisecond, failed: 2 * time.Second,
+}
 
 // A plan says what is done to a program while it runs. Its functions are called with the history's lock held.
 type plan struct {
 	// over reports whether the verdict is sure, so that the program can be stopped. Nil: the program must end by itself.
 	over func(*record) bool
+	// failed is like over, for a program that is about to get an error which the learner should see.
+	failed func(*record) bool
 	// crash picks the event at which the program is killed, once. It dies before it hears the answer to that call, and is
 	// started again when its locks have expired.
 	crash func(*record, model.Event) bool
@@ -38,7 +44,8 @@ type plan struct {
 	mayChangeEntities bool
 }
 
-// run runs the program to its end, and again after a crash.
+// run runs the program to its end, and again after a crash. It does not use [serve.Server.Run], whose crashes come at a
+// time: here the program must die inside one call, however slow the machine is.
 func (t *trial) run(p plan) {
 	certificate := filepath.Join(t.folder, "authority.pem")
 	t.check(os.WriteFile(certificate, t.server.Authority(), 0o600))
@@ -69,6 +76,9 @@ func (t *trial) runOnce(p plan) (crashed bool) {
 	cmd.Stdout, cmd.Stderr = &t.output, &t.output
 	if len(t.input) > 0 {
 		cmd.Stdin = strings.NewReader(strings.Join(t.input, "\n") + "\n")
+	} else { // It stays open, for a program that runs a processor until Enter is pressed.
+		_, err := cmd.StdinPipe()
+		t.check(err)
 	}
 	cmd.WaitDelay = time.Second // A child of the program may keep its streams open.
 	if err := t.history.start(cmd, p); err != nil {
@@ -84,7 +94,6 @@ func (t *trial) runOnce(p plan) (crashed bool) {
 	for {
 		select {
 		case err := <-exited:
-			t.awaitLastCalls()
 			if crashed = t.history.stop(); !crashed {
 				t.noteExit(err)
 			}
@@ -95,7 +104,7 @@ func (t *trial) runOnce(p plan) (crashed bool) {
 				continue
 			}
 			crashed = t.history.stop()
-			_ = cmd.Process.Kill() // It may have ended.
+			serve.Kill(cmd.Process)
 			<-exited
 			if !crashed {
 				t.verdict.Ending, t.failure = ending, failure
@@ -105,22 +114,17 @@ func (t *trial) runOnce(p plan) (crashed bool) {
 	}
 }
 
-// awaitLastCalls lets the brokers read what the program wrote just before it ended. Python's SDK does not wait for the
-// answer to a settlement.
-func (t *trial) awaitLastCalls() { time.Sleep(100 * time.Millisecond) }
-
 func (t *trial) noteExit(err error) {
 	exit, isExit := errors.AsType[*exec.ExitError](err)
-	switch {
-	case isExit && exit.Exited():
-		t.failure = fmt.Sprintf("It ended with exit code %d. See its output.", exit.ExitCode())
-	case isExit: // .NET aborts on an exception that nothing catches.
-		t.failure = "It ended with an error (" + exit.String() + "). See its output."
-	case !errors.Is(err, exec.ErrWaitDelay):
-		t.check(err)
+	if !isExit {
+		if !errors.Is(err, exec.ErrWaitDelay) {
+			t.check(err)
+		}
+		return
 	}
-	if isExit {
-		t.verdict.Ending = "The program ended with an error."
+	t.verdict.Ending, t.failure = "The program ended with an error.", "It failed. See its output."
+	if exit.Exited() { // There is no code after a signal. .NET ends by one on an exception that nothing catches.
+		t.verdict.Ending = fmt.Sprintf("The program ended with exit code %d.", exit.ExitCode())
 	}
 }
 
@@ -128,12 +132,13 @@ func (t *trial) noteExit(err error) {
 func (t *trial) reasonToStop(p plan) (ending, failure string) {
 	now := t.history.progress()
 	switch {
-	case !now.overAt.IsZero() && time.Since(now.overAt) > t.patience.linger:
-		return "The program was stopped, because the result was clear.", ""
 	case !now.overAt.IsZero():
-		return "", ""
-	case now.isFull:
-		failure = "It made more than " + text.Count(maxEvents) + " things happen, so it seems to be in an endless loop."
+		if wait := time.Since(now.overAt); wait < t.patience.over || now.failed && wait < t.patience.failed {
+			return "", ""
+		}
+		return "The program was stopped, because the result was clear.", ""
+	case now.loop != "":
+		failure = "It seems to be in an endless loop: " + now.loop + "."
 	case now.activeAt.IsZero() && time.Since(now.startedAt) > t.patience.start:
 		failure = "It made no call in " + text.Duration(t.patience.start) + ", and did not end."
 	case !now.activeAt.IsZero() && time.Since(now.activeAt) > t.patience.idle:

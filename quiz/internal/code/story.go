@@ -1,7 +1,6 @@
 package code
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -25,7 +24,7 @@ func (t *trial) tell(r *record, service model.Service, names []string) {
 	}
 }
 
-// story has a part for each delivery, as in "received, abandoned (9 times); received, work done, completed".
+// story has a part for each delivery, as in "(received, abandoned) 9 times; received, work done, completed".
 func (l life) story(service model.Service) string {
 	if !l.isReceived() {
 		return "never received"
@@ -39,7 +38,7 @@ func (l life) story(service model.Service) string {
 			deliveries[last] += ", " + step
 		}
 	}
-	parts := countRepeats(deliveries)
+	parts := countRepeats(deliveries, 2, func(part string, n int) string { return "(" + part + ") " + text.Times(n) })
 	if most := 4; len(parts) > most {
 		parts = slices.Concat(parts[:most-2], []string{"..."}, parts[len(parts)-1:])
 	}
@@ -50,16 +49,17 @@ func (l life) story(service model.Service) string {
 	return story
 }
 
-func countRepeats(parts []string) (counted []string) {
+// countRepeats replaces each run of at least so many equal parts with one that gives their number.
+func countRepeats(parts []string, least int, repeated func(part string, n int) string) (counted []string) {
 	for len(parts) > 0 {
 		n := 1
 		for n < len(parts) && parts[n] == parts[0] {
 			n++
 		}
-		if n == 1 {
-			counted = append(counted, parts[0])
+		if n < least {
+			counted = append(counted, parts[:n]...)
 		} else {
-			counted = append(counted, fmt.Sprintf("%s (%s)", parts[0], text.Times(n)))
+			counted = append(counted, repeated(parts[0], n))
 		}
 		parts = parts[n:]
 	}
@@ -91,7 +91,7 @@ func stepOf(e model.Event, service model.Service) string {
 		return releaseOf(e.Cause)
 	case model.EventDeadLetter:
 		if e.Cause == model.DeadLetteredByHandler {
-			return "dead-lettered by the program"
+			return "dead-lettered by the program, with the reason " + quote(e.Reason)
 		}
 		return "dead-lettered by the broker (" + e.Cause.String() + ")"
 	case model.EventLockLost:
