@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"example.com/queuelab/quiz/internal/bank"
+	"example.com/queuelab/quiz/internal/code"
 	"example.com/queuelab/quiz/internal/exercise"
 	"example.com/queuelab/quiz/internal/lab"
 	"example.com/queuelab/quiz/internal/learning"
@@ -15,9 +16,11 @@ import (
 var (
 	builtinTemplates = predict.Templates
 	builtinLabs      = sync.OnceValues(lab.All)
+	judgeCode        = code.Judge
 )
 
-// addExercises gives a learner the templates and labs for the chosen topics and exam. Only the built-in bank has any.
+// addExercises gives a learner the code exercises, and the templates and labs for the chosen topics and exam.
+// Only the built-in bank has any.
 func addExercises(learner *learning.Learner, options Options) {
 	if len(options.Banks) > 0 {
 		return
@@ -26,6 +29,7 @@ func addExercises(learner *learning.Learner, options Options) {
 	learner.Templates = slices.DeleteFunc(builtinTemplates(), func(t exercise.Template) bool {
 		return !slices.Contains(topics, t.Topic) || options.Exam != "" && !slices.Contains(t.Exams, options.Exam)
 	})
+	learner.Judge = judgeCode
 	learner.LoadLabs = func() ([]exercise.Lab, error) {
 		labs, err := builtinLabs()
 		return slices.DeleteFunc(slices.Clone(labs), func(lab exercise.Lab) bool {

@@ -1,5 +1,5 @@
 // Package quiz teaches Azure messaging at a terminal: lessons on a sandbox, a glossary, a knowledge check, practice,
-// spaced review, a mock exam, generated what-happens questions and labs.
+// spaced review, a mock exam, generated what-happens questions, labs and code exercises.
 //
 // Each mode runs full screen or, for pipes and screen readers, line by line. [Validate] and [Export] are for those who
 // write question banks.

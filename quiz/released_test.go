@@ -1,7 +1,6 @@
 package quiz
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"regexp"
@@ -89,7 +88,6 @@ func TestReleasedProgressHasEveryAnswer(t *testing.T) {
 func TestReleasedProgressGivesTheSameStats(t *testing.T) {
 	options := released(t, "bank")
 	onReleaseDay(t, func(t *testing.T) {
-		stats := func(q *Quiz, _ context.Context) error { return q.Stats() }
 		// The release gave each topic's mastery last. Accuracy is in the column before Due.
 		then := regexp.MustCompile(`(?m)^(\S+) +(\d+/\d+) +(\d+) +\d+%$`).FindAllStringSubmatch(readFile(t, "stats.txt"), -1)
 		require.Len(t, then, 10)

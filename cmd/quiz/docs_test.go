@@ -13,11 +13,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/queuelab/quiz"
 	"example.com/queuelab/sim/kit/doctest"
 )
 
 func manual(t *testing.T) string {
-	return doctest.Read(t, "banks.md", "course.md", "labs.md", "quiz.md", "lookup.md")
+	return doctest.Read(t, "banks.md", "code.md", "course.md", "labs.md", "quiz.md", "lookup.md")
 }
 
 // blocks returns the code blocks in one language of the quiz's pages of the manual.
@@ -27,7 +28,8 @@ func blocks(t *testing.T, language string) []string { return doctest.Blocks(t, m
 func runIn(t *testing.T, folder, line, input string) string {
 	t.Helper()
 	require.Equal(t, "quiz", doctest.Words(line)[0])
-	return doctest.Run(t, folder, line, input, "QUEUELAB_HOME="+folder)
+	// With no PATH, the result does not depend on the tools that this machine has.
+	return doctest.Run(t, folder, line, input, "QUEUELAB_HOME="+folder, "PATH=", "VIRTUAL_ENV=")
 }
 
 // missedAnswer is the progress with which each command starts.
@@ -56,6 +58,9 @@ var promised = map[string]string{
 	"quiz lab overdrawn --plain": "Lab: Withdrawals overtake deposits (hard)...Goal: ...You may change:" +
 		"...Summary: overdrawn is not solved yet...",
 
+	"quiz code --list":                           "...You have solved 0 of ... 1  new ...(send-and-receive)...quiz code init exercises --language python...",
+	"quiz code init exercises --language python": "Wrote ... exercises in Python to exercises.\n...quiz code\n",
+
 	"quiz validate my-bank.yaml":        "OK: 1 question on 1 topic, 0 proven, 0 warnings.\n",
 	"quiz practice --bank my-bank.yaml": "...Question 1 of 1 (receive-modes)...Which receive mode keeps the order?...) Peek-lock...",
 	"quiz schema":                       `{..."title": "QueueLab question bank"..."questions": {..."prompt": {...}` + "\n",
@@ -65,6 +70,9 @@ func TestTheManualsCommandsDoWhatItSays(t *testing.T) {
 	var commands []string
 	for line := range strings.Lines(strings.Join(blocks(t, "sh"), "")) {
 		command := strings.Join(doctest.Words(line), " ")
+		if command == "quiz code" {
+			continue // It needs Python, so .ci/checks/exercises.sh runs it.
+		}
 		commands = append(commands, command)
 		folder := t.TempDir()
 		require.NoError(t, os.WriteFile(filepath.Join(folder, "my-bank.yaml"), []byte(blocks(t, "yaml")[0]), 0o600))
@@ -95,6 +103,15 @@ func TestTheReadmeCountsTheQuestions(t *testing.T) {
 	require.NotNil(t, counts)
 	assert.Contains(t, doctest.Read(t, "../README.md"),
 		fmt.Sprintf("%s original questions on %s topics, and a test proves the key of %s ", counts[1], counts[2], counts[3]))
+}
+
+func TestTheManualListsTheExercises(t *testing.T) {
+	rows := regexp.MustCompile(`(?m)^ ?(\d+)  new +lesson (\d+) +(.*) \((.*)\)$`).
+		FindAllStringSubmatch(runIn(t, t.TempDir(), "quiz code --list", ""), -1)
+	require.Len(t, rows, len(quiz.CodeExercises()))
+	for _, row := range rows {
+		assert.Contains(t, doctest.Read(t, "code.md"), fmt.Sprintf("| %s | `%s` | %s | %s |", row[1], row[4], row[3], row[2]))
+	}
 }
 
 func TestTheManualsLineOfProgressCounts(t *testing.T) {

@@ -1,22 +1,26 @@
 // Quiz teaches Azure Service Bus and Storage queues by asking questions.
 //
-// It exits with 0, with 2 for bad input or usage, and with 130 when interrupted.
+// It exits with 0, with 1 if quiz code --once or --all finds an exercise unsolved, with 2 for bad input or usage,
+// and with 130 when interrupted.
 package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
 	"time"
 
+	"example.com/queuelab/quiz"
 	"example.com/queuelab/sim/kit/atomicfile"
 	"example.com/queuelab/sim/kit/shell"
 	"example.com/queuelab/sim/kit/text"
 )
 
 const (
+	exitNotSolved   = 1
 	exitBadInput    = 2
 	exitInterrupted = 130
 )
@@ -40,6 +44,8 @@ func main() {
 		os.Exit(exitInterrupted)
 	case err == nil || shell.IsClosedPipe(err):
 		return
+	case errors.Is(err, quiz.ErrNotSolved):
+		os.Exit(exitNotSolved)
 	}
 	fmt.Fprintln(os.Stderr, "quiz:", text.SafeLines(err.Error()))
 	os.Exit(exitBadInput)

@@ -23,6 +23,7 @@ func TestScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("QUEUELAB_HOME", filepath.Join(env.WorkDir, "home"))
+			env.Setenv("ONLY_QUIZ", filepath.SplitList(env.Getenv("PATH"))[0]) // A PATH with no other program.
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"refuses": refuses},

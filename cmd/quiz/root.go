@@ -53,6 +53,7 @@ func newRootCommand() *cobra.Command {
 		mode("predict", "Say what will happen; the simulator makes the questions and the answers",
 			"  quiz predict --topic lock-expiry --count 5", (*quiz.Quiz).Predict),
 		lab,
+		newCodeCommand(&f),
 		mode("stats", "Show accuracy and coverage by topic, what is due and what to study next", "",
 			func(q *quiz.Quiz, _ context.Context) error { return q.Stats() }),
 		newLookupCommand(&f),

@@ -33,3 +33,51 @@ build_dotnet() {
     dotnet build "$1" --disable-build-servers --verbosity quiet --source "$2/no-packages" --artifacts-path "$2" --output "$2/bin" \
     -p:AzureDlls="$AZURE_DLLS" -p:UseAppHost=false -p:NuGetAudit=false
 }
+
+# make_nuget_feed FOLDER packs the libraries of need_dotnet under their NuGet ids and versions, and writes FOLDER/nuget.config.
+# A project under FOLDER then restores its PackageReferences from there, unchanged and with no network.
+make_nuget_feed() {
+  local feed=$1/nuget-feed stage id version needs need dependencies
+  local -A versions
+  # Each package, its version, and what it needs. These are the versions in the libraries' own metadata.
+  local packages='Azure.Core.Amqp 1.3.1 Microsoft.Azure.Amqp System.Memory.Data
+Azure.Core 1.47.3 Microsoft.Bcl.AsyncInterfaces System.ClientModel System.Memory.Data
+Azure.Messaging.ServiceBus 7.20.1 Azure.Core Azure.Core.Amqp Microsoft.Azure.Amqp
+Azure.Storage.Common 12.23.0 Azure.Core System.IO.Hashing
+Azure.Storage.Queues 12.22.0 Azure.Storage.Common
+Microsoft.Azure.Amqp 2.7.0
+Microsoft.Bcl.AsyncInterfaces 8.0.0
+Microsoft.Extensions.DependencyInjection.Abstractions 9.0.7
+Microsoft.Extensions.Logging.Abstractions 9.0.7 Microsoft.Extensions.DependencyInjection.Abstractions
+System.ClientModel 1.6.1 Microsoft.Extensions.Logging.Abstractions System.Memory.Data
+System.IO.Hashing 6.0.0
+System.Memory.Data 8.0.1'
+  need_apt zip
+  mkdir -p "$feed"
+  while read -r id version _; do versions[$id]=$version; done <<<"$packages"
+  while read -r id version needs; do
+    stage=$(mktemp -d)
+    dependencies=
+    for need in $needs; do dependencies+="<dependency id=\"$need\" version=\"${versions[$need]}\" />"; done
+    mkdir -p "$stage/lib/net8.0"
+    cp "$AZURE_DLLS/$id.dll" "$stage/lib/net8.0"
+    cat >"$stage/$id.nuspec" <<NUSPEC
+<package xmlns="http://schemas.microsoft.com/packaging/2013/05/nuspec.xsd">
+  <metadata>
+    <id>$id</id><version>$version</version><authors>Microsoft</authors><description>$id</description>
+    <dependencies>$dependencies</dependencies>
+  </metadata>
+</package>
+NUSPEC
+    (cd "$stage" && zip -qr "$feed/$id.$version.nupkg" .)
+    rm -rf "$stage"
+  done <<<"$packages"
+  cat >"$1/nuget.config" <<'CONFIG'
+<configuration>
+  <packageSources>
+    <clear />
+    <add key="local" value="nuget-feed" />
+  </packageSources>
+</configuration>
+CONFIG
+}

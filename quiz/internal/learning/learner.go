@@ -44,6 +44,8 @@ type Learner struct {
 	Templates []exercise.Template
 	// LoadLabs reads the labs, which most modes do not need. It is nil where there are none.
 	LoadLabs func() ([]exercise.Lab, error)
+	// Judge runs the program of a code exercise. It is nil where there are none.
+	Judge Judge
 	// AllTopics is the same learner with no topics chosen, or nil if none were. What to study next is decided by it,
 	// so that every command gives the same advice.
 	AllTopics *Learner

@@ -17,6 +17,7 @@ const (
 	ReviewTask TaskKind = iota
 	LessonTask
 	LabTask
+	CodeTask
 	CheckTask
 	PracticeTask
 	ExamTask
@@ -24,9 +25,10 @@ const (
 
 // A Task is one thing to do on the way to the exam.
 type Task struct {
-	Kind   TaskKind
-	Lesson course.Lesson
-	Lab    *Lab
+	Kind     TaskKind
+	Lesson   course.Lesson
+	Lab      *Lab
+	Exercise *Exercise
 	// Topic is where practice starts, if that is known.
 	Topic string
 	// Questions is how many a review, a practice or a mock exam has.
@@ -39,6 +41,7 @@ type Task struct {
 // These times are our estimates, for the plan. A lesson's includes its scenarios.
 const (
 	lessonTime   = 10 * time.Minute
+	exerciseTime = 10 * time.Minute
 	labTime      = 10 * time.Minute
 	questionTime = time.Minute
 )
@@ -87,7 +90,7 @@ func (l *Learner) Path() []Task {
 	if due := l.dueSinceEarlierDays(); due > 0 {
 		path = append(path, questionTask(ReviewTask, min(due, reviewCount)))
 	}
-	lessons, laterLabs := l.courseTasks()
+	lessons, laterRepairs := l.courseTasks()
 	path = append(path, lessons...)
 	if concepts := l.checkConcepts(); concepts.Done < concepts.Of {
 		path = append(path, questionTask(CheckTask, concepts.Of))
@@ -95,7 +98,7 @@ func (l *Learner) Path() []Task {
 	if paused == nil && l.Log.ExamsFinished() == 0 {
 		path = append(path, l.examTasks(countOf(lessons, func(t Task) bool { return t.Kind == LessonTask }).Done)...)
 	}
-	path = append(append(path, laterLabs...), questionTask(PracticeTask, min(practiceCount, len(l.Pool))))
+	path = append(append(path, laterRepairs...), questionTask(PracticeTask, min(practiceCount, len(l.Pool))))
 	if path[0].Kind == PracticeTask {
 		path[0].Topic = l.WeakestFirst()[0].Name
 	}
@@ -120,32 +123,38 @@ func (l *Learner) dueSinceEarlierDays() int {
 	return due
 }
 
-// courseTasks returns the lessons from the learner's place onwards, each followed by its labs, and then the lessons that
-// they left out. The labs that they passed over come apart, so that an unsolved one does not hold up the course.
-func (l *Learner) courseTasks() (tasks, laterLabs []Task) {
+// courseTasks returns the lessons from the learner's place onwards, each followed by its labs and code exercises, and then the
+// lessons that they left out. What they passed over comes apart, so that an unsolved lab does not hold up the course.
+func (l *Learner) courseTasks() (tasks, laterRepairs []Task) {
 	labs, _ := l.Labs() // Opening them reports the error.
+	exercises := l.plannedExercises()
 	place := course.ByID(l.Log.LatestLesson()).Number
 	var leftOut []Task
 	for _, lesson := range l.Lessons() {
-		var ownLabs []Task
+		var repairs []Task
 		for _, lab := range labs {
 			if lab.Lesson == lesson.ID && !lab.Progress().Solved {
-				ownLabs = append(ownLabs, Task{Kind: LabTask, Lesson: lesson.Lesson, Lab: lab, Time: labTime})
+				repairs = append(repairs, Task{Kind: LabTask, Lesson: lesson.Lesson, Lab: lab, Time: labTime})
 			}
 		}
-		own := append([]Task{{Kind: LessonTask, Lesson: lesson.Lesson, Begun: lesson.Begun, Time: lessonTime}}, ownLabs...)
+		for _, e := range exercises {
+			if e.Lesson == lesson.ID && !e.inAnyLanguage().Solved {
+				repairs = append(repairs, Task{Kind: CodeTask, Lesson: lesson.Lesson, Exercise: e, Time: exerciseTime})
+			}
+		}
+		own := append([]Task{{Kind: LessonTask, Lesson: lesson.Lesson, Begun: lesson.Begun, Time: lessonTime}}, repairs...)
 		switch {
 		case lesson.Done && lesson.Number == place:
-			tasks = append(tasks, ownLabs...)
+			tasks = append(tasks, repairs...)
 		case lesson.Done || lesson.Known && !lesson.Begun:
-			laterLabs = append(laterLabs, ownLabs...)
+			laterRepairs = append(laterRepairs, repairs...)
 		case lesson.Number < place:
 			leftOut = append(leftOut, own...)
 		default:
 			tasks = append(tasks, own...)
 		}
 	}
-	return append(tasks, leftOut...), laterLabs
+	return append(tasks, leftOut...), laterRepairs
 }
 
 // checkConcepts counts the concepts of the knowledge check, and those on which the learner has a right answer.

@@ -12,7 +12,7 @@ const MaxPlanDays = 365
 
 const (
 	defaultPlanDays = 7
-	// A day has at least minDay of work while any is left. Above maxDay, the plan leaves out labs, and then practice.
+	// A day has at least minDay of work while any is left. Above maxDay, the plan leaves out code, then labs, then practice.
 	minDay = 20 * time.Minute
 	maxDay = 4 * time.Hour
 )
@@ -51,7 +51,7 @@ func (l *Learner) Plan() Plan {
 	if len(tasks) > 1 { // The last is the practice that never ends.
 		tasks = tasks[:len(tasks)-1]
 	}
-	for _, kind := range []TaskKind{LabTask, PracticeTask} {
+	for _, kind := range []TaskKind{CodeTask, LabTask, PracticeTask} {
 		// The first task stays, so that the plan starts with what the menu offers.
 		rest := slices.DeleteFunc(slices.Clone(tasks[1:]), func(t Task) bool { return t.Kind == kind })
 		if TotalTime(tasks) > time.Duration(days)*maxDay && len(rest) < len(tasks)-1 {
@@ -69,7 +69,8 @@ func (l *Learner) Plan() Plan {
 func (l *Learner) timeToday() time.Duration {
 	work := l.Log.WorkToday(l.today())
 	answers := max(work.Answers-questionsPerLesson*work.Lessons, 0)
-	return time.Duration(work.Lessons)*lessonTime + time.Duration(work.Labs)*labTime + time.Duration(answers)*questionTime
+	return time.Duration(work.Lessons)*lessonTime + time.Duration(work.Labs)*labTime +
+		time.Duration(work.Exercises)*exerciseTime + time.Duration(answers)*questionTime
 }
 
 // spread gives each day about the same time, and keeps the order. The first day has already had some.

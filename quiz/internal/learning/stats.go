@@ -58,6 +58,7 @@ type Stats struct {
 	// The rest is about all topics, whichever were chosen.
 
 	Lessons, Labs Count
+	Code          CodeStats
 	// Paused is the mock exam that can be resumed, or nil.
 	Paused *Exam
 	// DueNow counts what review would ask. NextDue is the first later day on which something is due, and DueThen how much.
@@ -87,8 +88,8 @@ func (l *Learner) Stats() Stats {
 	labs, _ := whole.Labs() // Opening them reports the error.
 	stats := Stats{
 		Topics: l.topics(), Paused: l.UnfinishedExam(), Next: l.Path()[0], Flags: l.Flags(),
-		Lessons: Finished(l.Lessons()),
-		Labs:    countOf(labs, func(lab *Lab) bool { return lab.Progress().Solved }),
+		Lessons: Finished(l.Lessons()), Code: l.codeStats(),
+		Labs: countOf(labs, func(lab *Lab) bool { return lab.Progress().Solved }),
 	}
 	for _, q := range l.Pool {
 		stats.add(l.Log.Card(q.ID), today)

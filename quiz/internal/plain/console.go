@@ -29,8 +29,8 @@ func New(learner *learning.Learner, in io.Reader, out, notices io.Writer, typed 
 		notices: notices}
 }
 
-// warnIfUnsaved prints a notice once when saving starts to fail, and once when it works again.
-func (c *Console) warnIfUnsaved() {
+// WarnIfUnsaved prints a notice once when saving starts to fail, and once when it works again.
+func (c *Console) WarnIfUnsaved() {
 	err := c.learner.Log.SaveError()
 	failing := err != nil
 	switch {

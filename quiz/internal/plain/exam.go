@@ -21,7 +21,7 @@ func (c *Console) Exam(ctx context.Context, fresh bool) error {
 		c.say("To drop it and start another, run %s.", view.Command("exam --new", exam.Flags()...))
 	}
 	exam.Begin()
-	c.warnIfUnsaved()
+	c.WarnIfUnsaved()
 	timed, cancel := context.WithTimeout(ctx, exam.Left())
 	defer cancel()
 	err = c.askExam(timed, exam)
@@ -30,13 +30,13 @@ func (c *Console) Exam(ctx context.Context, fresh bool) error {
 	allAnswered := c.inputEnded && exam.Answered() == len(exam.Items)
 	if errors.Is(err, errFinish) || errors.Is(err, context.DeadlineExceeded) || allAnswered {
 		exam.Finish()
-		c.warnIfUnsaved()
+		c.WarnIfUnsaved()
 		c.results(exam)
 		c.showProven(ctx, exam)
 		return nil
 	}
 	exam.Pause()
-	c.warnIfUnsaved()
+	c.WarnIfUnsaved()
 	c.write("\n")
 	c.Print(view.ExamPaused(exam))
 	return nil
@@ -48,7 +48,7 @@ func (c *Console) askExam(ctx context.Context, exam *learning.Exam) error {
 	var next int
 	save := func() {
 		exam.Save(item)
-		c.warnIfUnsaved()
+		c.WarnIfUnsaved()
 	}
 	commands := []command{
 		skip,

@@ -98,7 +98,7 @@ func (c labConsole) run(ctx context.Context) {
 		return
 	}
 	c.lab.Record(verdict)
-	c.warnIfUnsaved()
+	c.WarnIfUnsaved()
 	c.Print(view.LabVerdict(c.lab)...)
 	if verdict.Passed() {
 		c.say("\nType quit to leave, or try another fix.")
@@ -113,13 +113,17 @@ func (c labConsole) show() (*showme.Show, error) {
 }
 
 func (c labConsole) hint() {
-	taken := len(c.lab.HintsTaken())
-	if !c.lab.TakeHint() {
+	c.takeHint(len(c.lab.HintsTaken()), c.lab.TakeHint, func(from int) []text.Para { return view.LabHints(c.lab, from) })
+}
+
+// takeHint prints the hint after those taken or, if none is left, all of them.
+func (c *Console) takeHint(taken int, take func() bool, hints func(from int) []text.Para) {
+	if !take() {
 		c.say("There are no more hints.")
 		taken = 0
 	}
-	c.warnIfUnsaved()
-	c.Print(view.LabHints(c.lab, taken)...)
+	c.WarnIfUnsaved()
+	c.Print(hints(taken)...)
 }
 
 func (c labConsole) edit() {

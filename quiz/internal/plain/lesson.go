@@ -71,7 +71,7 @@ func (c *Console) playLesson(ctx context.Context, l *learning.Lesson) error {
 		if err != nil {
 			return err
 		}
-		c.warnIfUnsaved()
+		c.WarnIfUnsaved()
 	}
 	if err := c.offerLastStory(ctx, answered); err != nil && !errors.Is(err, errStop) {
 		return err

@@ -63,6 +63,9 @@ func (c *Console) open(ctx context.Context, entry view.Entry) error {
 		return c.Exam(ctx, false)
 	case view.PredictEntry:
 		return c.Round(ctx, c.learner.Predict())
+	case view.CodeEntry:
+		c.openCode(ctx, nil)
+		return nil
 	case view.LabEntry:
 		labs, err := c.learner.Labs()
 		if err == nil {
@@ -80,6 +83,9 @@ func (c *Console) start(ctx context.Context, task learning.Task) error {
 		return c.Learn(ctx, task.Lesson)
 	case learning.LabTask:
 		c.Lab(ctx, task.Lab)
+		return nil
+	case learning.CodeTask:
+		c.openCode(ctx, task.Exercise)
 		return nil
 	case learning.ExamTask:
 		return c.Exam(ctx, false)

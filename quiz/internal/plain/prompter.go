@@ -13,9 +13,10 @@ import (
 
 // Why a prompt got no answer.
 var (
-	errStop   = errors.New("stopped") // The learner quit, the input ended, or the output cannot be written.
-	errLeave  = errors.New("left the question")
-	errFinish = errors.New("finished the exam")
+	errStop        = errors.New("stopped") // The learner quit, the input ended, or the output cannot be written.
+	errLeave       = errors.New("left the question")
+	errFinish      = errors.New("finished the exam")
+	errInterrupted = errors.New("interrupted")
 )
 
 // A prompter writes lines and reads the answers to them.
@@ -64,11 +65,18 @@ func (p *prompter) read(ctx context.Context, prompt string) (string, error) {
 	if p.writeErr != nil {
 		return "", errStop
 	}
+	return p.await(ctx, nil)
+}
+
+// await is read with no prompt. If interrupt delivers first, it returns errInterrupted, and the line is still waited for.
+func (p *prompter) await(ctx context.Context, interrupt <-chan struct{}) (string, error) {
 	if p.reading == nil {
 		p.reading = make(chan string, 1)
 		go readLine(p.in, p.reading)
 	}
 	select {
+	case <-interrupt:
+		return "", errInterrupted
 	case <-ctx.Done():
 		p.write("\n")
 		return "", ctx.Err()

@@ -61,7 +61,7 @@ func (c *Console) askInRound(ctx context.Context, round *learning.Round, index i
 		return nil, err
 	}
 	round.Submit(item)
-	c.warnIfUnsaved()
+	c.WarnIfUnsaved()
 	c.write("\n")
 	c.Print(view.Feedback(item)...)
 	if item.Proof != nil {

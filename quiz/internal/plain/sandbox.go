@@ -15,7 +15,7 @@ func (c *Console) Sandbox(ctx context.Context) {
 		c.Print(append(view.SandboxIntro(), text.Para{})...)
 	}
 	for {
-		c.warnIfUnsaved()
+		c.WarnIfUnsaved()
 		if _, err := c.read(ctx, ">"); err != nil {
 			return
 		}

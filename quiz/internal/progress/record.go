@@ -24,6 +24,9 @@ type Event struct {
 	ExamEnd   *ExamEnd    `json:"examEnd,omitempty"`
 	Lab       *LabStep    `json:"lab,omitempty"`
 	Lesson    *LessonStep `json:"lesson,omitempty"`
+	Code      *CodeStep   `json:"code,omitempty"`
+	// CodeFolder is the absolute path of a folder of code exercises that the learner has opened.
+	CodeFolder string `json:"codeFolder,omitempty"`
 	// Language is the one in which the learner wants to see code.
 	Language string `json:"language,omitempty"`
 	// ExamDay is the day of the real exam.
@@ -96,6 +99,30 @@ func (l Lab) after(step LabStep) Lab {
 	return l
 }
 
+// A CodeStep is one thing done in a code exercise: a hint taken, the solution seen, or else a run.
+type CodeStep struct {
+	Exercise string `json:"exercise"`
+	Language string `json:"language"`
+	// Hint is the number of the hint, from 1.
+	Hint     int  `json:"hint,omitempty"`
+	Solution bool `json:"solution,omitempty"`
+	Passed   bool `json:"passed,omitempty"`
+}
+
+// A Code sums up the steps of one code exercise in one language.
+type Code struct {
+	Runs, Hints         int
+	SawSolution, Solved bool
+}
+
+func (c Code) after(step CodeStep) Code {
+	if step.Hint == 0 && !step.Solution {
+		c.Runs++
+	}
+	c.Hints, c.SawSolution, c.Solved = max(c.Hints, step.Hint), c.SawSolution || step.Solution, c.Solved || step.Passed
+	return c
+}
+
 // A LessonStep says where the learner is in a lesson, or that they have finished it.
 type LessonStep struct {
 	Lesson string `json:"lesson"`
@@ -109,8 +136,8 @@ type Lesson struct {
 	Done bool
 }
 
-// Work counts what the learner did in one day. Lessons and labs count on the day that they were first finished.
-type Work struct{ Lessons, Labs, Answers int }
+// Work counts what the learner did in one day. Lessons, labs and exercises count on the day that they were first finished.
+type Work struct{ Lessons, Labs, Exercises, Answers int }
 
 func (a Answer) isDamaged() bool {
 	return a.Question == "" || a.Of < 1 || a.Points < 0 || a.Points > a.Of

@@ -7,9 +7,12 @@ type state struct {
 	cards   map[string]Card
 	labs    map[string]Lab
 	lessons map[string]Lesson
+	code    map[codeKey]Code
 	exams   []*Exam
 	ended   map[string]bool
 
+	// codeFolders has the latest first.
+	codeFolders            []string
 	latestLesson, language string
 	examDay                Day
 	examsFinished          int
@@ -18,8 +21,15 @@ type state struct {
 	workDay Day
 }
 
+type codeKey struct{ exercise, language string }
+
+// maxCodeFolders is how many folders of exercises are remembered.
+const maxCodeFolders = 8
+
 func newState() state {
-	return state{cards: map[string]Card{}, labs: map[string]Lab{}, lessons: map[string]Lesson{}, ended: map[string]bool{}}
+	return state{
+		cards: map[string]Card{}, labs: map[string]Lab{}, lessons: map[string]Lesson{}, code: map[codeKey]Code{}, ended: map[string]bool{},
+	}
 }
 
 func (s *state) apply(r *record) {
@@ -36,6 +46,15 @@ func (s *state) apply(r *record) {
 		s.labs[r.Lab.Lab] = s.labs[r.Lab.Lab].after(*r.Lab)
 	case r.Lesson != nil:
 		s.applyLesson(*r.Lesson)
+	case r.Code != nil:
+		key := codeKey{r.Code.Exercise, r.Code.Language}
+		if r.Code.Passed && !s.code[key].Solved {
+			s.work.Exercises++
+		}
+		s.code[key] = s.code[key].after(*r.Code)
+	case r.CodeFolder != "":
+		others := slices.DeleteFunc(s.codeFolders, func(folder string) bool { return folder == r.CodeFolder })
+		s.codeFolders = slices.Insert(others[:min(len(others), maxCodeFolders-1)], 0, r.CodeFolder)
 	case r.Language != "":
 		s.language = r.Language
 	case r.ExamDay != nil:
@@ -86,6 +105,12 @@ func (l *Log) Card(question string) Card { return l.state.cards[question] }
 
 // Lab returns how far the learner has come in a lab.
 func (l *Log) Lab(id string) Lab { return l.state.labs[id] }
+
+// Code returns how far the learner has come in a code exercise, in one language.
+func (l *Log) Code(exercise, language string) Code { return l.state.code[codeKey{exercise, language}] }
+
+// CodeFolders returns the folders of code exercises that the learner has opened, the latest first.
+func (l *Log) CodeFolders() []string { return slices.Clone(l.state.codeFolders) }
 
 // Lesson returns how far the learner has come in a lesson.
 func (l *Log) Lesson(id string) Lesson { return l.state.lessons[id] }

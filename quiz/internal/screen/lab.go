@@ -133,13 +133,9 @@ func (l *labPage) change(setting int) {
 }
 
 func (l *labPage) edit() {
-	file := l.lab.File
-	err := file.Create()
+	err := l.lab.File.Create()
 	if err == nil {
-		err = l.term.Screen.Suspend()
-	}
-	if err == nil {
-		err = errors.Join(l.learner.Edit(file.Path()), l.term.Screen.Resume())
+		err = l.editFile(l.lab.File.Path())
 	}
 	l.showError(l.page.title, err)
 	l.reread()

@@ -41,7 +41,7 @@ func (u *UI) Learn(place course.Lesson) error {
 		if err != nil {
 			return err
 		}
-		goOn, err := u.playLesson(l)
+		goOn, err := u.playLesson(l, false)
 		u.closingText = view.LessonSummary(l, u.learner.Stats())
 		if !goOn || err != nil {
 			return err
@@ -50,8 +50,9 @@ func (u *UI) Learn(place course.Lesson) error {
 	return nil
 }
 
-// playLesson reports whether the learner finished the lesson and wants the next.
-func (u *UI) playLesson(l *learning.Lesson) (goOn bool, _ error) {
+// playLesson reports whether the learner finished the lesson and wants the next. One that is opened from an exercise
+// offers no next.
+func (u *UI) playLesson(l *learning.Lesson, isFromExercise bool) (goOn bool, _ error) {
 	steps := newStepPage(u, l)
 	for stopped := false; !l.Finished(); stopped = stopped || steps.stopped || u.quitting() {
 		if stopped {
@@ -70,14 +71,14 @@ func (u *UI) playLesson(l *learning.Lesson) (goOn bool, _ error) {
 			l.Next()
 		}
 	}
-	return u.closeLesson(l), nil
+	return u.closeLesson(l, isFromExercise), nil
 }
 
-// closeLesson shows the closing lines, and offers the lesson's scenarios and labs.
-func (u *UI) closeLesson(l *learning.Lesson) (goOn bool) {
+// closeLesson shows the closing lines, and offers the lesson's scenarios, labs and exercises.
+func (u *UI) closeLesson(l *learning.Lesson, isFromExercise bool) (goOn bool) {
 	p := readingPage(l.String(), view.Closing(l, u.learner))
 	help, names, labs, watched := "done", lesson.Scenarios(l.Lesson.Lesson), l.Labs(), 0
-	if _, more := u.learner.NextLesson(); more {
+	if _, more := u.learner.NextLesson(); more && !isFromExercise {
 		help = "next lesson"
 	}
 	p.keys = func() []tui.Key {
@@ -88,6 +89,9 @@ func (u *UI) closeLesson(l *learning.Lesson) (goOn bool) {
 		}
 		if len(labs) > 0 {
 			keys = append(keys, tui.Letter('l', "lab", func() { u.Lab(labs[max(learning.FirstUnsolved(labs), 0)]) }))
+		}
+		if exercises := l.Exercises(); len(exercises) > 0 && !isFromExercise {
+			keys = append(keys, tui.Letter('c', "code", func() { u.openCode(exercises[0]) }))
 		}
 		return append(keys, tui.Escape("stop", p.close))
 	}

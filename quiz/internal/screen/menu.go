@@ -58,6 +58,8 @@ func (u *UI) open(entry view.Entry) error {
 			return err
 		}
 		u.Labs(labs)
+	case view.CodeEntry:
+		u.openCode(nil)
 	case view.StatsEntry:
 		u.showText(entry.Name, view.Stats(u.learner.Stats(), true))
 	}
@@ -70,6 +72,9 @@ func (u *UI) start(task learning.Task) error {
 		return u.Learn(task.Lesson)
 	case learning.LabTask:
 		u.Lab(task.Lab)
+		return nil
+	case learning.CodeTask:
+		u.openCode(task.Exercise)
 		return nil
 	case learning.ExamTask:
 		return u.Exam(false)

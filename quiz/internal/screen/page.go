@@ -23,6 +23,8 @@ type page struct {
 	onClick, onMove func(choice int)
 	// onOtherKey, if set, gets the keys that are not among keys, and reports whether it used one.
 	onOtherKey func(*tcell.EventKey) bool
+	// update, if set, is called before each frame, to take what another goroutine has done.
+	update func()
 	// shouldClose, if set, can close the page without a key.
 	shouldClose func() bool
 	// hasClock redraws the page often enough for a status that counts seconds.

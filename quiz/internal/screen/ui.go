@@ -43,6 +43,9 @@ func (u *UI) quitting() bool { return u.term.Context().Err() != nil }
 func (u *UI) show(p *page) {
 	p.closed, p.scrollToAnchor = false, true
 	for !p.closed && !u.quitting() && (p.shouldClose == nil || !p.shouldClose()) {
+		if p.update != nil {
+			p.update()
+		}
 		u.draw(p)
 		if p.hasClock {
 			u.term.WakeAfter(time.Second / 2)
@@ -54,6 +57,14 @@ func (u *UI) show(p *page) {
 			u.term.HandleMouse(event, &p.pager)
 		}
 	}
+}
+
+// editFile gives the terminal to the learner's editor until that ends.
+func (u *UI) editFile(path string) error {
+	if err := u.term.Screen.Suspend(); err != nil {
+		return err
+	}
+	return errors.Join(u.learner.Edit(path), u.term.Screen.Resume())
 }
 
 // showText shows text until the learner is done with it.

@@ -71,9 +71,12 @@ func LabSetting(number int, value labfile.Value) (setting, about text.Para) {
 
 // LabHints lists the hints taken, from an index on.
 func LabHints(lab *learning.Lab, from int) []text.Para {
-	var paras []text.Para
-	for i, hint := range lab.HintsTaken()[from:] {
-		paras = append(paras, text.Markdown(hint).After(fmt.Sprintf("Hint %d of %d: ", from+i+1, len(lab.Hints)), text.Accent))
+	return hints(lab.HintsTaken(), from, len(lab.Hints))
+}
+
+func hints(taken []string, from, of int) (paras []text.Para) {
+	for i, hint := range taken[from:] {
+		paras = append(paras, text.Markdown(hint).After(fmt.Sprintf("Hint %d of %d: ", from+i+1, of), text.Accent))
 	}
 	return paras
 }

@@ -81,7 +81,7 @@ func guessVerdict(options []lesson.Option, guess int) text.Para {
 	return text.Para{Text: fmt.Sprintf("%s %s) %s", verdict, Letter(key), options[key].Text), Tone: tone, Markdown: true}
 }
 
-// Closing gives what to remember, Microsoft's page, and the scenario, lab and lesson that come next.
+// Closing gives what to remember, Microsoft's page, and the scenario, lab, exercise and lesson that come next.
 func Closing(l *learning.Lesson, learner *learning.Learner) []text.Para {
 	paras, lines := []text.Para{text.Literal(text.Accent, "Remember")}, l.Remember
 	if learner.Thai {
@@ -97,6 +97,7 @@ func Closing(l *learning.Lesson, learner *learning.Learner) []text.Para {
 	for _, next := range l.Related(learner.AllLabs()) {
 		paras = append(paras, text.Markdown(next.Markdown).After(text.PadRight(next.Label+":", labelWidth), text.Accent))
 	}
+	paras = append(paras, lessonExercises(l.Exercises())...)
 	if next, found := learner.NextLesson(); found {
 		return append(paras, labelled("Lesson:", "%d, %s (%s)", next.Number, next.Title, taskCommand(
 			learning.Task{Kind: learning.LessonTask, Lesson: next}, learner.Flags())))

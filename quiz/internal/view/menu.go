@@ -24,6 +24,7 @@ const (
 	LookupEntry   = "Lookup"
 	PlanEntry     = "Plan"
 	StatsEntry    = "Stats"
+	CodeEntry     = "Code"
 )
 
 // Menu lists the modes, each with the learner's progress in it.
@@ -59,5 +60,6 @@ func Menu(learner *learning.Learner) []Entry {
 	add(hasCourse, LookupEntry, "a term, or the cheat sheet")
 	add(true, PlanEntry, "the days until your exam")
 	add(true, StatsEntry, "%s", accuracy)
+	add(stats.Code.Of > 0, CodeEntry, "repair a C# or Python program; %d of %d solved", stats.Code.Done, stats.Code.Of)
 	return entries
 }

@@ -16,6 +16,10 @@ const (
 	taskWidth = 52
 )
 
+var leftOutNames = map[learning.TaskKind]string{
+	learning.CodeTask: "the code exercises", learning.LabTask: "the labs", learning.PracticeTask: "practice",
+}
+
 // PlanFlag says how to change the day of the exam on the command line.
 const PlanFlag = "To change that: quiz plan --days N"
 
@@ -35,11 +39,14 @@ func Plan(plan learning.Plan, toChange string) []text.Para {
 			fmt.Sprintf("%d of %d lessons", stats.Lessons.Done, stats.Lessons.Of), fmt.Sprintf("%d of %d labs", stats.Labs.Done, stats.Labs.Of),
 		}, done...)
 	}
+	if stats.Code.IsPlanned {
+		done = slices.Insert(done, len(done)-1, fmt.Sprintf("%d of %d code exercises", stats.Code.Done, stats.Code.Of))
+	}
 	paras = append(paras, text.Literal(text.Normal, "Done so far: %s.", text.List(done, "and")))
 	if len(plan.LeftOut) > 0 {
 		var names []string
 		for _, kind := range plan.LeftOut {
-			names = append(names, map[learning.TaskKind]string{learning.LabTask: "the labs", learning.PracticeTask: "practice"}[kind])
+			names = append(names, leftOutNames[kind])
 		}
 		paras = append(paras, text.Literal(text.Normal, "Time is short, so the plan leaves out %s.", text.List(names, "and")))
 	}
@@ -52,6 +59,9 @@ func Plan(plan learning.Plan, toChange string) []text.Para {
 	}
 	paras = append(paras, gap, text.Literal(text.Accent, "%s: the exam", plan.ExamDay.Format(dateLayout)))
 	note := "The times are our estimates. The plan changes with what you finish, so look at it each day."
+	if stats.Code.Of > 0 && !stats.Code.IsPlanned {
+		note += " The code exercises are optional, and need dotnet or Python. They join the plan once you have run one (quiz code)."
+	}
 	return slices.Concat(paras, examDay(plan), []text.Para{gap, text.Literal(text.Faint, "%s", note)})
 }
 

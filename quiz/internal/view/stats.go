@@ -29,6 +29,9 @@ func Stats(stats learning.Stats, bars bool) []text.Para {
 	if stats.Labs.Of > 0 {
 		paras = append(paras, labelled("Labs:", "%d of %d solved", stats.Labs.Done, stats.Labs.Of))
 	}
+	if stats.Code.Of > 0 {
+		paras = append(paras, labelled("Code:", "%s", codeProgress(stats.Code)))
+	}
 	if exam := stats.Paused; exam != nil {
 		paras = append(paras, labelled("Mock exam:", "paused, with %d of %d answered and %s left", exam.Answered(), len(exam.Items),
 			Clock(exam.Left())))

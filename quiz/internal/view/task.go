@@ -21,6 +21,8 @@ func TaskName(task learning.Task) string {
 		return task.Lesson.String()
 	case task.Kind == learning.LabTask:
 		return fmt.Sprintf("Lab %d: %s", task.Lab.Number, task.Lab.Title)
+	case task.Kind == learning.CodeTask:
+		return ExerciseName(task.Exercise)
 	case task.Kind == learning.ReviewTask:
 		return "Review: " + questions
 	case task.Kind == learning.CheckTask:
@@ -43,6 +45,8 @@ func taskCommand(task learning.Task, flags []string) string {
 		return Command("learn "+strconv.Itoa(task.Lesson.Number), flags...)
 	case task.Kind == learning.LabTask:
 		return Command("lab " + strconv.Itoa(task.Lab.Number))
+	case task.Kind == learning.CodeTask:
+		return exerciseCommand(task.Exercise)
 	case task.Kind == learning.ReviewTask:
 		return Command("review", flags...)
 	case task.Kind == learning.CheckTask:
