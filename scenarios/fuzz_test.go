@@ -31,7 +31,7 @@ func exercise(t *testing.T, file *scenarios.File, changes ...scenarios.Override)
 		for _, c := range scenario.Consumers {
 			large = large || c.Instances*c.Concurrency*max(c.PrefetchCount, c.BatchSize) > maxAtOnce
 		}
-		if large {
+		if large || slices.ContainsFunc(scenario.Faults, scenario.TargetsRealClients) { // Only simulate serve plays those.
 			continue
 		}
 		run, err := sim.Start(scenario, 1)

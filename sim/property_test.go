@@ -51,7 +51,7 @@ func TestRandomScenarios(t *testing.T) {
 	}
 	wanted := []string{"commit", "refused commit", "run in order", "drained", "ended by itself"}
 	for kind := range model.EventKindCount {
-		if !kind.IsAnnouncement() && kind != model.EventWorkDone { // Only a real client reports its work.
+		if !kind.IsAnnouncement() && !kind.IsOnlyServed() {
 			wanted = append(wanted, kind.String())
 		}
 	}

@@ -20,6 +20,9 @@ type unreadCheck struct {
 }
 
 func (a *adviser) checkUnread() {
+	if slices.ContainsFunc(a.scenario.Faults, a.scenario.TargetsRealClients) { // A real program may read any entity.
+		return
+	}
 	parts := slices.DeleteFunc(slices.Clone(a.entities), func(e *entity) bool {
 		return e.Service != model.ServiceBus || e.Kind == model.TopicEntity
 	})

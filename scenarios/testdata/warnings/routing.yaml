@@ -56,3 +56,8 @@ queues:
   failed: {requiresDuplicateDetection: true}
 consumers:
   worker: {from: orders, handle: [{then: dead-letter}]}
+---
+# No warning: the real program may be the one that reads.
+topics: {sales: {subscriptions: {billing: {}}}}
+producers: {shop: {to: sales, rate: 5/s, for: 10s}}
+faults: [{crash: command, at: 5s}]

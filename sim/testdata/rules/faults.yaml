@@ -75,3 +75,21 @@ variants:
       producers.source.sessionId: a
       faults: [{dropLocks: jobs, at: 4s}]
     expect: {lockLost: 1, completed: 1, lastRunEnd: 14s}
+  SB-LOCK-14 a lock outlives a disconnect, and is settled afterwards:
+    set: {faults: &cut [{disconnect: worker, at: 4s}]}
+    expect: {runs: 1, completed: 1, lockLost: 0, lastRunEnd: 10s}
+  SB-SESS-9 a session does not, and its work is done again with no delivery counted:
+    set: {queues.jobs: {requiresSession: true, maxDeliveryCount: 1}, producers.source.sessionId: a, faults: *cut}
+    expect: {duplicateRuns: 1, lockLost: 1, completed: 1, deadLettered: 0}
+  SB-PRE-12 a disconnect loses a receive-and-delete buffer, but not the message at work:
+    set: {producers.source.count: 10, consumers.worker.mode: receive-and-delete, consumers.worker.prefetchCount: 3, faults: *cut}
+    expect: {lost: 3, completed: 7}
+  SB-CONN-1 sends whose answers are cut are stored twice:
+    set: {servicebus.latency: 2s, producers.source.count: 3, faults: &unanswered [{disconnect: source, at: 1500ms}]}
+    expect: {acknowledged: 3, enqueued: 6, duplicateRuns: 3}
+  SB-CONN-1 unless the queue detects duplicates:
+    set: {servicebus.latency: 2s, producers.source.count: 3, queues.jobs.requiresDuplicateDetection: true, faults: *unanswered}
+    expect: {acknowledged: 3, enqueued: 3, duplicateRuns: 0}
+  SQ-RETRY-3 a disconnect between Storage calls does nothing:
+    set: {queues.jobs: {service: storage}, faults: *cut}
+    expect: {runs: 1, completed: 1, lockLost: 0, lastRunEnd: 10s}
