@@ -11,6 +11,7 @@ type Progress struct {
 	Now        time.Duration // simulated
 	Sent       int64         // messages that producers have offered
 	Unfinished int64         // messages that a client or a broker still has
+	Recorded   bool          // it is read, not simulated, and Unfinished is not known
 }
 
 type progressKey struct{}
@@ -21,10 +22,16 @@ func WithProgress(ctx context.Context, report func(Progress)) context.Context {
 	return context.WithValue(ctx, progressKey{}, report)
 }
 
+// ProgressOf returns the function that [WithProgress] gave the context, or nil. It is for a [Source] that is no simulation.
+func ProgressOf(ctx context.Context) func(Progress) {
+	report, _ := ctx.Value(progressKey{}).(func(Progress))
+	return report
+}
+
 // checkFor returns what a run calls after each batch of records: it reports progress, and says whether to stop.
 func (s *Simulation) checkFor(ctx context.Context) func() error {
-	report, wanted := ctx.Value(progressKey{}).(func(Progress))
-	if !wanted {
+	report := ProgressOf(ctx)
+	if report == nil {
 		return ctx.Err
 	}
 	const batchesInReport = 128

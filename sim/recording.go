@@ -32,9 +32,7 @@ func (r *Recording) Seekable() bool { return true }
 
 // Open implements [Source]. The stream has the events that were added before.
 func (r *Recording) Open(observe func(model.Event)) (Stream, error) {
-	p := &replay{Recording: *r, observe: observe}
-	p.ledger = ledger.New(p.encoder.SessionName)
-	p.ledger.FollowWork(p.encoder.MessageID)
+	p := &replay{Recording: *r, observe: observe, tally: NewTally()}
 	for len(p.events) > 0 && p.events[0].At == 0 && p.events[0].Kind.IsAnnouncement() {
 		p.playNext()
 	}
@@ -45,16 +43,12 @@ func (r *Recording) Open(observe func(model.Event)) (Stream, error) {
 type replay struct {
 	Recording
 	observe func(model.Event)
-	encoder history.Encoder
-	log     history.Log
-	ledger  *ledger.Ledger
+	tally   *Tally
 	now     time.Duration
 }
 
 func (p *replay) playNext() {
-	p.log.Clear()
-	p.encoder.Encode(&p.events[0], &p.log)
-	p.ledger.Read(&p.log)
+	p.tally.Add(p.events[0])
 	p.observe(p.events[0])
 	p.events = p.events[1:]
 }
@@ -67,7 +61,7 @@ func (p *replay) RunUntil(ctx context.Context, t time.Duration) error {
 		p.playNext()
 	}
 	p.now = max(p.now, min(t, p.end))
-	return p.ledger.Err()
+	return p.tally.ledger.Err()
 }
 
 func (p *replay) Next() time.Duration {
@@ -82,5 +76,30 @@ func (p *replay) Next() time.Duration {
 
 func (p *replay) Now() time.Duration             { return p.now }
 func (p *replay) Done() bool                     { return len(p.events) == 0 && p.now == p.end }
-func (p *replay) Result() (*model.Result, error) { return p.ledger.Result(p.now, nil) }
+func (p *replay) Result() (*model.Result, error) { return p.tally.Result(p.now) }
 func (p *replay) Close() error                   { return nil }
+
+// Tally works out a run's figures from its events alone. Its memory grows with the number of messages.
+type Tally struct {
+	encoder history.Encoder
+	log     history.Log
+	ledger  *ledger.Ledger
+}
+
+// NewTally returns a tally that has had no event.
+func NewTally() *Tally {
+	t := &Tally{}
+	t.ledger = ledger.New(t.encoder.SessionName)
+	t.ledger.FollowWork(t.encoder.MessageID)
+	return t
+}
+
+// Add takes the next event of a [Source].
+func (t *Tally) Add(e model.Event) {
+	t.log.Clear()
+	t.encoder.Encode(&e, &t.log)
+	t.ledger.Read(&t.log)
+}
+
+// Result returns the figures at a time that no event is after, having checked that they account for every message.
+func (t *Tally) Result(end time.Duration) (*model.Result, error) { return t.ledger.Result(end, nil) }

@@ -7,6 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -93,4 +95,26 @@ func isSameFile(a, b string) bool {
 	first, errFirst := os.Stat(a)
 	second, errSecond := os.Stat(b)
 	return errFirst == nil && errSecond == nil && first.Mode().IsRegular() && os.SameFile(first, second)
+}
+
+func refuseSameFile(input, output string) error {
+	if isSameFile(input, output) {
+		return fmt.Errorf("that would overwrite %s, which is being read; name another file", input)
+	}
+	return nil
+}
+
+// refuseSharedOutput returns an error if two outputs have one path. "" is no output.
+func refuseSharedOutput(outputs ...string) error {
+	var paths []string
+	for _, path := range outputs {
+		absolute, _ := filepath.Abs(path)
+		if slices.ContainsFunc(paths, func(other string) bool { return other == absolute || isSameFile(other, absolute) }) {
+			return fmt.Errorf("two outputs would go to %s; give each a file of its own", path)
+		}
+		if path != "" {
+			paths = append(paths, absolute)
+		}
+	}
+	return nil
 }

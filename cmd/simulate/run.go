@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -88,17 +86,7 @@ func (f *runFlags) checkOutputs(variants []*model.Scenario) error {
 		return errors.New("--log has nothing to write: as on Azure, logging is off until you turn it on; " +
 			"add --set storage.logging=true")
 	}
-	var paths []string
-	for _, path := range []string{f.output, f.trace, f.log} {
-		absolute, _ := filepath.Abs(path)
-		if slices.Contains(paths, absolute) {
-			return fmt.Errorf("two outputs would go to %s; give each a file of its own", path)
-		}
-		if path != "" {
-			paths = append(paths, absolute)
-		}
-	}
-	return nil
+	return refuseSharedOutput(f.output, f.trace, f.log)
 }
 
 // record runs the variants, and writes the trace and the log meanwhile. A failure to write stops the run.
@@ -119,7 +107,8 @@ func (f *runFlags) record(cmd *cobra.Command, s *command.Selection, prices *stud
 		writers[i], outputs = out, append(outputs, out)
 	}
 	line := newProgress(cmd)
-	options := study.Options{Prices: prices, Progress: line.Update, Observe: report.Recorder(writers[0], writers[1])}
+	options := study.Options{Prices: prices, Progress: line.Update}
+	report.Record(&options, writers[0], writers[1])
 	run, err := s.Run(line.Follow(ctx), options, format)
 	line.Clear()
 	if err != nil {

@@ -22,6 +22,7 @@ import (
 type serveFlags struct {
 	scenarioFlags
 	config           serve.Config
+	record           recordFlags
 	azure            azurefiles.Options
 	queues           []string
 	keysPath, caPath string
@@ -79,6 +80,7 @@ takes only the keys that it makes at the start, or those of a --keys file:
 	flags.StringArrayVar(&c.TLSNames, "tls-name", nil, "add `NAME` to the certificate; may be repeated")
 	flags.BoolVar(&c.NoThrottle, "no-throttle", false,
 		"lift Azure's limits on the rate of calls, and\nthe wait for a deleted Storage queue's name")
+	f.record.register(cmd)
 	for _, name := range []string{
 		"queue", "set", "namespace", "storage-account", "port", "admin-port", "storage-port", "control-port", "simulate", "tls-name",
 	} {
@@ -120,11 +122,18 @@ func (f *serveFlags) serve(cmd *cobra.Command, args []string) error {
 		f.config.AdminPort = 0
 	}
 	f.config.ParseFault = scenarios.ParseFault
+	if err := f.record.open(cmd, &f.config); err != nil {
+		return err
+	}
+	defer f.record.close()
 	server, err := serve.Start(f.config)
 	if err != nil {
 		return err
 	}
 	defer server.Close()
+	if err := f.record.begin(); err != nil {
+		return err
+	}
 	signals := takeInterrupts() // Before any sign that it is ready.
 	if authority != nil {
 		_, _ = authority.Write(server.Authority()) // commit reports a failure.
@@ -155,7 +164,7 @@ func (f *serveFlags) serve(cmd *cobra.Command, args []string) error {
 	if summaryErr == nil {
 		fmt.Fprint(out, "\n"+summary.Text(textWidth(out)))
 	}
-	return cmp.Or(err, summaryErr)
+	return cmp.Or(f.record.finish(server), err, summaryErr)
 }
 
 // splitCommand returns the arguments before --, and the command after it, if there is one.

@@ -85,8 +85,8 @@ func readPrices(path string) (*study.Prices, error) {
 func (f *studyFlags) refuseOverwriting(scenario string, outputs ...string) error {
 	for _, output := range outputs {
 		for _, input := range []string{scenario, f.prices} {
-			if isSameFile(input, output) {
-				return fmt.Errorf("that would overwrite %s, which is being read; name another file", input)
+			if err := refuseSameFile(input, output); err != nil {
+				return err
 			}
 		}
 	}

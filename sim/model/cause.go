@@ -95,10 +95,11 @@ const (
 	RuleUnknown
 	RuleError
 
-	causeCount
+	// CauseCount is the length of a table by cause.
+	CauseCount
 )
 
-var causeNames = [causeCount]string{"",
+var causeNames = [CauseCount]string{"",
 	"MessageSizeExceeded", "QuotaExceeded", "MessageLockLost", "SessionLockLost", "SessionCannotBeLocked", "MessageNotFound",
 	"MessagingEntityNotFound", "MessagingEntityAlreadyExists", "MessagingEntityDisabled", "ServiceBusy", "ServiceTimeout",
 	"InvalidOperation", "PartitionKeyMismatch", "RequestBodyTooLarge", "OutOfRangeQueryParameterValue",

@@ -16,7 +16,8 @@ const assumptionsNote = page.Note("These are the simulator's choices where Azure
 func assumptions(scenarios []*model.Scenario, prices *study.Prices) page.List {
 	var texts []string
 	for _, s := range scenarios {
-		for _, assumption := range slices.Concat(serviceBusAssumptions(s), storageAssumptions(s), faultAssumptions(s)) {
+		all := slices.Concat(latencyAssumptions(s), serviceBusAssumptions(s), storageAssumptions(s), faultAssumptions(s))
+		for _, assumption := range all {
 			if !slices.Contains(texts, assumption) {
 				texts = append(texts, assumption)
 			}
@@ -44,6 +45,14 @@ func uses(s *model.Scenario, service model.Service) bool {
 	return slices.ContainsFunc(s.Entities(), func(e model.Entity) bool { return e.Service == service })
 }
 
+func latencyAssumptions(s *model.Scenario) (c assumptionList) {
+	c.addIf(uses(s, model.ServiceBus),
+		"The round trip of every call to Service Bus takes "+text.Duration(s.ServiceBus.Latency)+" (servicebus.latency).")
+	c.addIf(uses(s, model.Storage),
+		"The round trip of every call to Storage takes "+text.Duration(s.Storage.Latency)+" (storage.latency).")
+	return c
+}
+
 func serviceBusAssumptions(s *model.Scenario) (c assumptionList) {
 	if !uses(s, model.ServiceBus) {
 		return nil
@@ -55,8 +64,6 @@ func serviceBusAssumptions(s *model.Scenario) (c assumptionList) {
 		}
 	}
 	producer := func(has func(model.Producer) bool) bool { return slices.ContainsFunc(s.Producers, has) }
-	c.addIf(true, "The round trip of every call to Service Bus takes "+text.Duration(s.ServiceBus.Latency)+
-		" (servicebus.latency).")
 	c.addIf(true,
 		"Service Bus delivers the available message with the lowest sequence number, to the receiver that has waited longest.")
 	c.addIf(sessions, "A receiver that asks for the next session gets the free one with the oldest message.")
@@ -75,7 +82,6 @@ func storageAssumptions(s *model.Scenario) (c assumptionList) {
 	if !uses(s, model.Storage) {
 		return nil
 	}
-	c.addIf(true, "The round trip of every call to Storage takes "+text.Duration(s.Storage.Latency)+" (storage.latency).")
 	c.addIf(true, "A Storage queue serves messages in the order in which they became visible. Azure promises no order at all.")
 	c.addIf(true, "A Storage queue takes "+text.Count(model.QueueRequestsPerSecond)+" requests a second and rejects the rest.")
 	return c
@@ -89,6 +95,10 @@ func faultAssumptions(s *model.Scenario) (c assumptionList) {
 			"Its message locks stay until they expire.")
 	c.addIf(uses(s, model.ServiceBus) && fault(func(f model.Fault) bool { return f.Kind == model.Crash && f.Silent }),
 		"Service Bus does not notice a silent crash: the worker's messages and sessions stay locked until the locks expire.")
+	disconnects := fault(func(f model.Fault) bool { return f.Kind == model.Disconnect })
+	c.addIf(disconnects, "Both ends notice a broken connection at once, and a new one takes no time.") // SB-CONN-6
+	c.addIf(disconnects && uses(s, model.ServiceBus),                                                  // SB-LOCK-14, SB-SESS-9
+		"A broken connection frees its sessions at once. Its message locks stay until they are settled or expire.")
 	c.addIf(fault(func(f model.Fault) bool { return f.Kind == model.Outage && f.Target == model.Storage.String() }) &&
 		consumer(func(c model.Consumer) bool { return c.Host == model.Functions && c.MaxDequeueCount > 0 }),
 		"Storage answers 503 during an outage. A Functions host that shuts down for it is back after 10 s.")

@@ -58,7 +58,7 @@ func firstRunNote(vs variantList) string {
 
 var faultLabels = map[model.FaultKind]string{
 	model.Crash: "crash of ", model.Outage: "outage of ", model.DropLocks: "locks dropped in ",
-	model.Failover: "failover of ", model.LoseReplies: "lost replies to ",
+	model.Failover: "failover of ", model.LoseReplies: "lost replies to ", model.Disconnect: "disconnect of ",
 }
 
 func faultMarks(result *model.Result) (faultMarks []chart.Mark) {
@@ -89,7 +89,13 @@ func backlogChart(vs variantList) page.Figure {
 		Caption: "The most messages available at once in each step: not locked, hidden, scheduled or deferred." + firstRunNote(vs)}
 }
 
-func throughputChart(vs variantList) page.Figure {
+// What the charts of a simulation count, and measure to.
+const (
+	simulatedSuccesses = "Handler runs that succeeded"
+	simulatedSuccess   = "the end of its first successful run"
+)
+
+func throughputChart(vs variantList, successes string) page.Figure {
 	// All variants get one step, long enough to smooth out noise. Each variant's own step divides it, as steps are
 	// powers of two.
 	const maxSteps = 120
@@ -126,7 +132,7 @@ func throughputChart(vs variantList) page.Figure {
 	}
 	timeline.Y = chart.Axis{Title: "Messages " + unit, Format: text.Number}
 	return page.Figure{Title: "Throughput over time, in messages " + unit, Chart: timeline,
-		Caption: "Handler runs that succeeded, in steps of " + text.Duration(step) + "." + firstRunNote(vs)}
+		Caption: successes + ", in steps of " + text.Duration(step) + "." + firstRunNote(vs)}
 }
 
 // rateUnit picks the unit in which the highest rate, given per second, is at least 1.
@@ -143,7 +149,7 @@ func rateUnit(highest float64) (name string, seconds float64) {
 }
 
 // latencyChart plots percentiles, with the tail stretched: that is where designs differ.
-func latencyChart(vs variantList) page.Block {
+func latencyChart(vs variantList, success string) page.Block {
 	ticks := []chart.Tick{{Value: 1, Label: "fastest"}, {Value: 2, Label: "p50"}, {Value: 10, Label: "p90"},
 		{Value: 100, Label: "p99"}, {Value: 1000, Label: "p99.9"}, {Value: 10_000, Label: "slowest"}}
 	lines := chart.Lines{X: chart.Axis{Title: "Percentile of messages", Log: true, Ticks: ticks}, Y: axisOf(model.LatencyP99)}
@@ -166,7 +172,7 @@ func latencyChart(vs variantList) page.Block {
 		return page.Paragraph(page.Plain("No message succeeded or is waiting for a consumer, so there is no latency to show."))
 	}
 	useLogIfWide(&lines)
-	caption := "From the moment a message is sent to the end of its first successful run. Messages that failed are left out."
+	caption := "From the moment a message is sent to " + success + ". Messages that failed are left out."
 	if slices.ContainsFunc(vs, func(v *study.Variant) bool { return v.First.Metrics.Get(model.LatencyMax).AtLeast }) {
 		caption += " Those still waiting at the end count with their age, so the true latency is at least what is shown."
 	}

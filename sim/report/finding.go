@@ -22,6 +22,7 @@ const (
 type finder struct {
 	variants variantList
 	prices   *study.Prices
+	served   bool
 }
 
 // finding says what the figures show, the main point first.
@@ -29,7 +30,7 @@ func (r *Run) finding() []string {
 	if own := r.ownFinding(); own != nil {
 		return own
 	}
-	return finder{r.Variants, r.Prices}.sentences(r.focus().Figures)
+	return finder{r.Variants, r.Prices, r.served}.sentences(r.focus().Figures)
 }
 
 func (f finder) sentences(figures []model.FocusFigure) []string {
@@ -129,6 +130,8 @@ func (f finder) summarize() []string {
 		sentences = slices.Insert(sentences, 0, sentence(text.List(clauses, "and")))
 	case len(lesser) > 0:
 		sentences = append(sentences, sentence(text.List(clauses, "and")))
+	case f.served && v.Estimate("", model.Runs).Value == 0:
+		sentences = append(sentences, "The broker lost nothing. No work was reported, so lost or repeated work would not show.")
 	case v.Estimate("", model.OutOfOrder).Value > 0:
 		sentences = append(sentences, "Nothing was lost or processed twice.")
 	default:

@@ -3,14 +3,12 @@ package report
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
 	"regexp"
 	"strconv"
-	"unicode/utf8"
 
-	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/model"
+	"example.com/queuelab/sim/report/internal/jsonline"
 )
 
 // object is a JSON object that keeps its keys in order.
@@ -62,19 +60,6 @@ func writeJSON[V any](w io.Writer, value V) error {
 		return err
 	}
 	encoded = listOfNumbers.ReplaceAllFunc(encoded, func(list []byte) []byte { return bytes.Join(bytes.Fields(list), nil) })
-	_, err = w.Write(append(terminalSafeJSON(encoded), '\n'))
+	_, err = w.Write(append(jsonline.TerminalSafe(encoded), '\n'))
 	return err
-}
-
-// terminalSafeJSON escapes DEL, the C1 controls and bidirectional controls. JSON allows them, and a terminal obeys them.
-func terminalSafeJSON(s []byte) []byte {
-	safe := make([]byte, 0, len(s)+1)
-	for _, r := range string(s) {
-		if r >= 0x7f && text.Safe(string(r)) != string(r) {
-			safe = fmt.Appendf(safe, `\u%04x`, r)
-		} else {
-			safe = utf8.AppendRune(safe, r)
-		}
-	}
-	return safe
 }

@@ -21,6 +21,8 @@ type Run struct {
 	Closing  string          // the last line of the text format
 	Stories  []story.Chapter // for Markdown and HTML
 	Index    string          // the address of an index to link back to, if there is one
+
+	served bool // it was on the wall clock
 }
 
 // Origin says where a report came from, so that a reader can make it again.
@@ -124,9 +126,9 @@ func (r *Run) fullPage() *page.Page {
 		outcomes = nil
 	}
 	if vs.end() > 0 {
-		p.Add(page.Heading("Over time"), backlogChart(vs), throughputChart(vs))
+		p.Add(page.Heading("Over time"), backlogChart(vs), throughputChart(vs, simulatedSuccesses))
 	}
-	p.Add(page.Heading("Latency"), latencyChart(vs))
+	p.Add(page.Heading("Latency"), latencyChart(vs, simulatedSuccess))
 	if why := r.focus().Why; why != "" {
 		p.Add(page.Heading("Why"), page.Prose(why))
 	}

@@ -7,12 +7,13 @@ import (
 	"net/url"
 
 	"example.com/queuelab/sim/model"
+	"example.com/queuelab/sim/report/internal/jsonline"
 )
 
 // storageLog returns a listener that writes each request to the scenario's Storage account as a line of JSON, in the
 // fields of Azure Monitor's resource logs.
 func storageLog(w io.Writer, s *model.Scenario) func(model.Event) {
-	var l jsonLine
+	var l jsonline.Line
 	return func(e model.Event) {
 		// A service that is down logs nothing.
 		if e.Kind != model.EventCall || e.Operation.Service() != model.Storage || e.Cause == model.ServiceDown {
@@ -35,13 +36,13 @@ func storageLog(w io.Writer, s *model.Scenario) func(model.Event) {
 		if e.Cause != model.None {
 			code, status = errorStatus(e.Cause)
 		}
-		l = append(l[:0], '{').text("variant", s.Variant).
-			text("time", model.SimulatedEpoch().Add(e.At).Format("2006-01-02T15:04:05.0000000Z")).
-			text("category", category).text("operationName", e.Operation.String()).
-			count("statusCode", int64(code)).text("statusText", status).count("durationMs", max(s.Storage.Latency.Milliseconds(), 1)).
-			text("protocol", "HTTPS").text("uri", "https://"+s.Storage.Name+".queue.core.windows.net/"+url.PathEscape(e.Entity)+suffix)
-		l = append(l.key("properties"), '{').text("accountName", s.Storage.Name).text("serviceType", "queue").
-			text("objectKey", "/"+s.Storage.Name+"/"+e.Entity).text("userAgentHeader", cmp.Or(e.Consumer, e.Producer))
+		l = append(l[:0], '{').Text("variant", s.Variant).
+			Text("time", model.SimulatedEpoch().Add(e.At).Format("2006-01-02T15:04:05.0000000Z")).
+			Text("category", category).Text("operationName", e.Operation.String()).
+			Count("statusCode", int64(code)).Text("statusText", status).Count("durationMs", max(s.Storage.Latency.Milliseconds(), 1)).
+			Text("protocol", "HTTPS").Text("uri", "https://"+s.Storage.Name+".queue.core.windows.net/"+url.PathEscape(e.Entity)+suffix)
+		l = append(l.Key("properties"), '{').Text("accountName", s.Storage.Name).Text("serviceType", "queue").
+			Text("objectKey", "/"+s.Storage.Name+"/"+e.Entity).Text("userAgentHeader", cmp.Or(e.Consumer, e.Producer))
 		l = append(l, "}}\n"...)
 		_, _ = w.Write(l)
 	}

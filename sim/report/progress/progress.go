@@ -72,6 +72,9 @@ func (l *Line) describe(run sim.Progress) {
 	}
 	description := fmt.Sprintf("%s simulated: %s sent, %s unfinished",
 		text.Duration(run.Now), text.Count(run.Sent), text.Count(run.Unfinished))
+	if run.Recorded {
+		description = fmt.Sprintf("%s read: %s sent", text.Duration(run.Now), text.Count(run.Sent))
+	}
 	if run.Variant != "default" {
 		description += " in " + text.Safe(run.Variant)
 	}

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/queuelab/sim"
 	"example.com/queuelab/sim/kit/text"
@@ -25,12 +26,43 @@ func Pick(ctx context.Context, variants []*model.Scenario, seed uint64) ([]Chapt
 // is chosen only if its fate shows within that many events of its send. It is still told to its end.
 func PickFrom(ctx context.Context, sources []sim.Source) ([]Chapter, error) {
 	readers := readersOf(sources)
-	all, slowestIn := examples{byOutcome: map[outcome]messageRef{}, latency: -1}, ""
-	for _, r := range slices.Backward(readers) { // so that the first variant's examples win
-		found, err := r.findExamples(ctx)
-		if err != nil {
+	for _, r := range slices.Backward(readers) {
+		if _, err := r.findExamples(ctx); err != nil {
 			return nil, err
 		}
+	}
+	return tellExamples(ctx, readers)
+}
+
+// Picker is [PickFrom] for one run that cannot seek, whose events the caller passes on as they happen.
+type Picker struct {
+	reader *sourceReader
+	finder *exampleFinder
+}
+
+// NewPicker returns a picker that has had no event.
+func NewPicker() *Picker {
+	p := &Picker{&sourceReader{follower: newFollower()}, newExampleFinder()}
+	p.reader.found, p.reader.window = &p.finder.examples, newEventWindow(p.finder, p.reader.follower)
+	return p
+}
+
+// Observe takes the run's next event.
+func (p *Picker) Observe(e model.Event) { p.reader.window.observe(e) }
+
+// End says when the run ended, and returns its chapters. It can be called once.
+func (p *Picker) End(at time.Duration) []Chapter {
+	p.reader.end = at
+	p.finder.end()
+	chapters, _ := tellExamples(context.Background(), []*sourceReader{p.reader}) // Nothing is read, so nothing fails.
+	return chapters
+}
+
+// tellExamples tells what the readers have found.
+func tellExamples(ctx context.Context, readers []*sourceReader) ([]Chapter, error) {
+	all, slowestIn := examples{byOutcome: map[outcome]messageRef{}, latency: -1}, ""
+	for _, r := range slices.Backward(readers) { // so that the first variant's examples win
+		found := r.found
 		maps.Copy(all.byOutcome, found.byOutcome)
 		all.first = cmp.Or(found.first, all.first)
 		if found.latency >= all.latency {
@@ -68,7 +100,7 @@ func PickFrom(ctx context.Context, sources []sim.Source) ([]Chapter, error) {
 		}
 	}
 	if all.slowest.offer != 0 && !all.onlyOne {
-		add(last).markSlowest(slowestIn, len(sources) > 1)
+		add(last).markSlowest(slowestIn, len(readers) > 1)
 	} else if len(chapters) == 0 {
 		add(last)
 	}

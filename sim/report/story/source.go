@@ -32,8 +32,9 @@ type sourceReader struct {
 	several  bool // there are other variants, so an error must name this one
 	follower *Follower
 	window   *eventWindow // what is left of the only reading, if the source cannot seek
+	found    *examples
 	end      time.Duration
-	result   *model.Result
+	result   *model.Result // only of a scenario
 }
 
 func readersOf(sources []sim.Source) []*sourceReader {
@@ -54,6 +55,8 @@ func (r *sourceReader) read(ctx context.Context, observe func(model.Event), know
 	}
 	if err == nil {
 		r.end = stream.Now()
+	}
+	if _, simulated := r.source.(scenarioSource); simulated && err == nil {
 		r.result, err = stream.Result() // It checks that every message is accounted for.
 	}
 	r.variant = cmp.Or(known.Variant, r.variant)
@@ -72,7 +75,8 @@ func (r *sourceReader) findExamples(ctx context.Context) (*examples, error) {
 	}
 	err := r.read(ctx, observe, finder.known)
 	finder.end()
-	return &finder.examples, err
+	r.found = &finder.examples
+	return r.found, err
 }
 
 // followAll follows the same messages in each variant.

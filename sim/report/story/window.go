@@ -1,11 +1,14 @@
 package story
 
 import (
+	"example.com/queuelab/sim/internal/budget"
+	"example.com/queuelab/sim/internal/container"
 	"example.com/queuelab/sim/model"
 )
 
 const (
-	windowSize            = 200_000 // events; the comment on PickFrom states it
+	windowSize            = 200_000  // events; the comment on PickFrom states it
+	maxWindowBytes        = 32 << 20 // of the fields and reasons in those events
 	maxFollowedUnfinished = 64
 )
 
@@ -14,9 +17,9 @@ const (
 type eventWindow struct {
 	finder   *exampleFinder
 	follower *Follower
-	events   []model.Event // a ring, once it is full
-	oldest   int           // in events
-	passed   uint64        // the latest offer that has gone on to the follower
+	events   container.Ring[model.Event]
+	bytes    int64
+	passed   uint64 // the latest offer that has gone on to the follower
 }
 
 func newEventWindow(finder *exampleFinder, follower *Follower) *eventWindow {
@@ -30,12 +33,27 @@ func (w *eventWindow) observe(e model.Event) {
 	if e.Fields != nil {
 		e.Fields = e.Fields.Clone()
 	}
-	if len(w.events) < windowSize {
-		w.events = append(w.events, e)
-		return
+	w.events.Push(e)
+	w.bytes += textBytes(&e)
+	for w.events.Len() > windowSize || w.bytes > maxWindowBytes {
+		oldest := w.events.At(0)
+		w.bytes -= textBytes(oldest)
+		w.passOn(oldest)
+		*oldest = model.Event{} // The ring would keep its fields alive.
+		w.events.Pop()
 	}
-	w.passOn(&w.events[w.oldest])
-	w.events[w.oldest], w.oldest = e, (w.oldest+1)%windowSize
+}
+
+// textBytes is the size of what a client put into an event.
+func textBytes(e *model.Event) int64 {
+	size := int64(len(e.Reason) + len(e.Description))
+	if e.Fields == nil {
+		return size
+	}
+	for _, field := range e.Fields.System {
+		size += int64(len(field.Text()))
+	}
+	return size + budget.PropertyBytes(e.Fields.User)
 }
 
 func (w *eventWindow) passOn(e *model.Event) {
@@ -66,8 +84,7 @@ func (w *eventWindow) flush(refs []messageRef) {
 	for _, ref := range refs {
 		w.follow(ref)
 	}
-	for i := range w.events {
-		w.follower.Observe(w.events[(w.oldest+i)%len(w.events)])
+	for w.events.Len() > 0 {
+		w.follower.Observe(w.events.Pop())
 	}
-	w.events = nil
 }
