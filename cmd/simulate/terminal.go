@@ -1,12 +1,15 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"os"
 
+	"github.com/gdamore/tcell/v2"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"example.com/queuelab/sim/kit/tui"
 	"example.com/queuelab/sim/report/progress"
 )
 
@@ -14,6 +17,18 @@ import (
 func isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// openScreen takes over the terminal. Its errors name who wants it, and end with what the user can do instead.
+func openScreen(out io.Writer, who, instead string) (tcell.Screen, error) {
+	if !isTerminal(out) || os.Getenv("TERM") == "dumb" {
+		return nil, fmt.Errorf("%s needs a terminal. %s", who, instead)
+	}
+	screen, err := tui.Open()
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot use this terminal: %w. %s", who, err, instead)
+	}
+	return screen, nil
 }
 
 // wantsColor follows the terminal and NO_COLOR.

@@ -4,12 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"example.com/queuelab/sim/kit/tui"
 	"example.com/queuelab/sim/kit/units"
 	"example.com/queuelab/sim/watch"
 )
@@ -67,13 +65,9 @@ func (f *watchFlags) watch(cmd *cobra.Command, name string) error {
 		return err
 	}
 	out := cmd.OutOrStdout()
-	instead := "To read what happens instead, try:\n  " + selection.CommandLine("explain")
-	if !isTerminal(out) || os.Getenv("TERM") == "dumb" {
-		return errors.New("watch needs a terminal. " + instead)
-	}
-	screen, err := tui.Open()
+	screen, err := openScreen(out, "watch", "To read what happens instead, try:\n  "+selection.CommandLine("explain"))
 	if err != nil {
-		return fmt.Errorf("watch cannot use this terminal: %w. %s", err, instead)
+		return err
 	}
 	defer screen.Fini()
 	return watch.Play(cmd.Context(), screen, selection.Variants, watch.Options{

@@ -3,7 +3,6 @@ package serve
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
@@ -42,7 +41,7 @@ func (s *Server) beginRun(resets int) error {
 		definition.Variant = fmt.Sprint("reset-", resets)
 	}
 	r := &run{resets: resets}
-	r.service = live.New(definition, s.noThrottle, append(slices.Clip(s.observers), r.finder.Observe)...)
+	r.service = live.New(definition, s.noThrottle, append(s.observersOf(r), r.finder.Observe)...)
 	r.service.FollowWork()
 	if err := r.service.Play(&s.scenario, &s.command); err != nil {
 		r.service.Stop()

@@ -31,6 +31,8 @@ type Config struct {
 	// Observers get every event, announcements too, while the services wait. So they must not wait, or call the server.
 	// After [Server.Reset] they get the events of a new run.
 	Observers []func(model.Event)
+	// Watcher is one more observer, which can also read the copy that an event is about.
+	Watcher func(model.Event, model.CopyReader)
 }
 
 // Server is the running services.
@@ -41,6 +43,7 @@ type Server struct {
 	left                                leftOut
 	noThrottle                          bool
 	observers                           []func(model.Event)
+	watcher                             func(model.Event, model.CopyReader)
 	keys                                auth.Keys
 	offered                             credentials
 	controlKey                          string // "" on loopback
@@ -56,7 +59,7 @@ type Server struct {
 // Start listens on all ports, or on none. When it returns, clients can connect.
 // An error that a change of Config would mend is a [*ConfigError].
 func Start(c Config) (_ *Server, err error) {
-	s := &Server{noThrottle: c.NoThrottle, observers: c.Observers, over: make(chan struct{})}
+	s := &Server{noThrottle: c.NoThrottle, observers: c.Observers, watcher: c.Watcher, over: make(chan struct{})}
 	s.end = sync.OnceFunc(func() { close(s.over) })
 	if c.Scenario == nil {
 		c.Scenario = &model.Scenario{ServiceBus: model.DefaultNamespace(), Storage: model.DefaultAccount()}

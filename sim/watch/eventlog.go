@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -19,14 +20,17 @@ type note struct {
 	tone    text.Tone
 	message string
 	repeats int
+
+	isRoutine bool // a usual step of a real client
 }
 
 // noteKey is what similar events have in common.
 type noteKey struct {
-	kind   model.EventKind
-	cause  model.Cause
-	repeat bool
-	entity string
+	kind     model.EventKind
+	cause    model.Cause
+	repeat   bool
+	entity   string
+	entityID model.EntityID // Both services may have a queue of the name.
 }
 
 // eventLog keeps the latest notes on notable events.
@@ -43,7 +47,7 @@ func (n *eventLog) addNote(e *model.Event) {
 	if !n.isNotable(e) {
 		return
 	}
-	key := noteKey{e.Kind, e.Cause, e.Repeat, e.Entity}
+	key := noteKey{e.Kind, e.Cause, e.Repeat, e.Entity, e.EntityID}
 	gap := n.gap
 	if isFault(e.Kind) { // Each fault gets its own note.
 		key.entity, gap = e.Entity+e.Producer+e.Consumer+e.Target, 0
@@ -143,6 +147,9 @@ func (n *eventLog) sentenceAbout(e *model.Event, who string) (string, text.Tone)
 	case model.EventUnmatched:
 		return id + " matches no rule, and is discarded", text.Bad
 	case model.EventActivate, model.EventUnpark, model.EventCancel:
+		if e.Kind == model.EventCancel && e.Cause == model.None && n.names.EntityOf(e).Service == model.Storage {
+			return id + " is deleted, as the queue is cleared", text.Normal
+		}
 		if e.Kind == model.EventCancel || e.Cause != model.None {
 			return id + " is cancelled by its sender", text.Normal
 		}
@@ -161,7 +168,7 @@ func (n *eventLog) sentenceAbout(e *model.Event, who string) (string, text.Tone)
 	case model.EventRelease:
 		return released(e, who), text.Warning
 	case model.EventLockLost:
-		return who + " cannot " + settleVerb(e.Operation) + " " + id + ": " + topology.Reason(e.Cause), text.Warning
+		return who + " cannot " + settleVerb(e.Operation) + " " + cmp.Or(id, "a message") + ": " + topology.Reason(e.Cause), text.Warning
 	case model.EventRunEnd:
 		return runEnded(e)
 	case model.EventEnqueue:

@@ -66,13 +66,18 @@ func counterRows(result *model.Result, results []*model.Result, above []model.Fo
 			labelTone, figureTone = text.Normal, c.tone
 		}
 		cell := text.NewLine(labelTone, strings.ToLower(c.metric.Label())+" ")
-		cell = cell.Add(figureTone, text.PadRight(figureText(c.metric, figure), room))
-		if last := len(rows) - 1; last >= 0 && rows[last].Width()+2+cell.Width() <= width {
-			rows[last] = rows[last].Add(text.Normal, "  ").Join(cell)
-		} else {
-			rows = append(rows, cell)
-		}
+		rows = addCell(rows, cell.Add(figureTone, text.PadRight(figureText(c.metric, figure), room)), width)
 	}
+	return rows
+}
+
+// addCell puts a cell at the end of the last row, or on a new one if it does not fit.
+func addCell(rows []text.Line, cell text.Line, width int) []text.Line {
+	last := len(rows) - 1
+	if last < 0 || rows[last].Width()+2+cell.Width() > width {
+		return append(rows, cell)
+	}
+	rows[last] = rows[last].Add(text.Normal, "  ").Join(cell)
 	return rows
 }
 

@@ -61,7 +61,7 @@ func helpRows(keys []tui.Key, symbols []text.Line, width int) []text.Line {
 		[]text.Line{nil, text.NewLine(text.Strong, "Symbols")}, twoColumns(symbols, width))
 }
 
-func symbolRows() []text.Line {
+func stateSymbolRows() []text.Line {
 	state := func(s model.State, meaning string) text.Line {
 		return helpRow(stateStyles[s].tone, stateStyles[s].glyph, meaning)
 	}
@@ -73,12 +73,16 @@ func symbolRows() []text.Line {
 		state(model.Scheduled, "scheduled, with the time left"),
 		state(model.Deferred, "deferred"),
 		helpRow(text.Bad, deadGlyph, "dead-lettered, poison or rejected"),
+	}
+}
+
+func symbolRows() []text.Line {
+	return append(stateSymbolRows(),
 		helpRow(text.Bad, "!", "a worker has it, but not its lock"),
 		helpRow(text.Good, "▂▅▇", "handlers, filling as they work"),
 		helpRow(text.Faint, "╳╳╳", "a worker that is down"),
 		helpRow(text.Normal, "a:3", "message 3, of session a"),
-		helpRow(text.Bad, "▲", "a fault, under the backlog chart"),
-	}
+		helpRow(text.Bad, "▲", "a fault, under the backlog chart"))
 }
 
 // twoColumns puts the second half of the rows beside the first, if there is room.

@@ -70,16 +70,19 @@ func viewSources(t *testing.T, sources []sim.Source, options Options) viewer {
 	return v
 }
 
-func (v viewer) typeKeys(keys string) {
+func keyOf(r rune) *tcell.EventKey {
 	named := map[rune]tcell.Key{
 		'→': tcell.KeyRight, '←': tcell.KeyLeft, '↓': tcell.KeyDown, '\n': tcell.KeyEnter, '\x1b': tcell.KeyEscape,
 	}
+	if key, ok := named[r]; ok {
+		return tcell.NewEventKey(key, 0, 0)
+	}
+	return tcell.NewEventKey(tcell.KeyRune, r, 0)
+}
+
+func (v viewer) typeKeys(keys string) {
 	for _, r := range keys {
-		if key, ok := named[r]; ok {
-			v.press(tcell.NewEventKey(key, 0, 0))
-		} else {
-			v.press(tcell.NewEventKey(tcell.KeyRune, r, 0))
-		}
+		v.press(keyOf(r))
 		v.work(never)
 	}
 }
@@ -335,4 +338,13 @@ variants: {small: , huge: }`)
 	v.typeKeys("c→s1\n\x1b")
 	assert.Regexp(t, `(?s)huge.*The run stops`, v.right())
 	assert.ErrorContains(t, v.failure(), "variant huge: ")
+}
+
+func TestACutConnectionIsTold(t *testing.T) {
+	v := view(t, scenariotest.Variants(t, `
+queues: {orders: {}}
+producers: {shop: {to: orders, count: 10, every: 1s}}
+consumers: {worker: {from: orders, work: 2s}}
+faults: [{disconnect: worker, at: 3s}, {disconnect: shop, at: 3s}]`), Options{Paused: true, At: 4 * time.Second})
+	assertShows(t, v.whole(), "The connection of worker 1 is cut", "The connection of shop is cut")
 }

@@ -110,3 +110,38 @@ func TestTheTitleGivesWayToTheStatus(t *testing.T) {
 	}
 	assert.Equal(t, " a very long … 1:00 ", row)
 }
+
+// ttyScreen is a screen whose terminal keeps what is written straight to it.
+type ttyScreen struct {
+	tcell.SimulationScreen
+	tty *writtenTty
+}
+
+type writtenTty struct {
+	tcell.Tty
+	writes []string
+}
+
+func (s ttyScreen) Tty() (tcell.Tty, bool) { return s.tty, true }
+
+func (w *writtenTty) Write(p []byte) (int, error) {
+	w.writes = append(w.writes, string(p))
+	return len(p), nil
+}
+
+func TestACopyableLineReachesTheTerminalWholeAndOnce(t *testing.T) {
+	term, screen := attach(t, tui.Theme{})
+	tty := &writtenTty{}
+	term.Screen = ttyScreen{screen, tty}
+	drawAt := func(y int) {
+		term.NewFrame()
+		term.PutCopyable(y, "0123456789012345678901234\x1b", 0, 4)
+		term.Show()
+	}
+	drawAt(1)
+	drawAt(1)
+	require.Len(t, tty.writes, 1)
+	assert.Contains(t, tty.writes[0], "\x1b[2;1H"+`0123456789012345678901234\x1b`)
+	drawAt(3)
+	assert.Len(t, tty.writes, 1, "it would run past the last row")
+}
