@@ -26,6 +26,7 @@ type serveFlags struct {
 	azure            azurefiles.Options
 	queues           []string
 	keysPath, caPath string
+	watch            serveWatch
 }
 
 func newServeCommand() *cobra.Command {
@@ -54,6 +55,7 @@ takes only the keys that it makes at the start, or those of a --keys file:
     - {name: sender, rights: [Send], key: "KEY"}
   storage: {account: lab, key: "KEY IN BASE64"}`,
 		Example: `  simulate serve --queue orders
+  simulate serve --queue orders --watch -- python consumer.py
   simulate serve Config.json
   simulate serve --queue orders --set servicebus.tier=premium
   simulate serve Config.json --port 0 --storage-port 0 -- npm test`,
@@ -65,6 +67,7 @@ takes only the keys that it makes at the start, or those of a --keys file:
 	flags.SortFlags = false
 	flags.StringArrayVar(&f.queues, "queue", nil, "add the Service Bus queue `NAME`; may be repeated")
 	flags.StringArrayVar(&c.Simulate, "simulate", nil, "play the scenario's producer or consumer `NAME`;\nmay be repeated")
+	f.watch.register(cmd)
 	f.registerChanges(cmd)
 	flags.Lookup("variant").Usage = "serve the variant `NAME` (default: the first)"
 	flags.StringVar(&f.azure.Namespace, "namespace", "", "from Azure's files, only the namespace `NAME`")
@@ -112,6 +115,9 @@ func (f *serveFlags) serve(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := f.watch.prepare(cmd, &f.config, paths, child); err != nil {
+		return err
+	}
 	var authority *output
 	if f.caPath != "" {
 		if authority, err = createAuthorityFile(cmd, f.caPath); err != nil {
@@ -126,6 +132,7 @@ func (f *serveFlags) serve(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer f.record.close()
+	f.record.stderr = f.watch.afterScreen(f.record.stderr)
 	server, err := serve.Start(f.config)
 	if err != nil {
 		return err
@@ -151,20 +158,28 @@ func (f *serveFlags) serve(cmd *cobra.Command, args []string) error {
 	fmt.Fprintln(out, server.Welcome(textWidth(out)))
 	writeNotes(cmd.ErrOrStderr(), notes)
 	fmt.Fprintln(out, last)
+	ctx, signals, err := f.watch.open(cmd.Context(), server, notes, signals)
+	if err != nil {
+		return err
+	}
+	defer f.watch.restore()
 	if child != nil {
-		err = server.Run(cmd.Context(), child, signals)
+		err = server.Run(ctx, child, signals)
 	} else {
 		select {
 		case <-signals:
 		case <-server.Over():
+		case <-ctx.Done():
 		}
 	}
-	notifyOfInterrupts(interrupts) // Another one now ends the program, even if its output is blocked.
+	err = f.watch.endRun(server, err)
 	summary, summaryErr := server.Summary()
 	if summaryErr == nil {
-		fmt.Fprint(out, "\n"+summary.Text(textWidth(out)))
+		fmt.Fprint(f.watch.afterScreen(out), "\n"+summary.Text(textWidth(out)))
 	}
-	return cmp.Or(f.record.finish(server), err, summaryErr)
+	recordErr := f.record.finish(server)
+	f.watch.close(server)
+	return cmp.Or(recordErr, err, summaryErr)
 }
 
 // splitCommand returns the arguments before --, and the command after it, if there is one.

@@ -32,8 +32,9 @@ func readCopy(service *live.Service, e *model.Event, into *model.StoredCopy) boo
 	}
 	bus.Describe(service, &d, &into.Fields)
 	into.Body = service.Body(&d)
-	if into.BodySize = int64(len(into.Body)) + service.Padding(&d); into.BodySize == 0 && service.Encoded(&d) == "" {
-		into.BodySize = max(int64(d.Size)-model.PropertiesSize(into.Fields.User), 0)
+	into.BodySize = int64(len(into.Body)) + service.Padding(&d)
+	if source, isSimulated := service.Messages.Sized(d.Message); isSimulated && d.Text == nil {
+		into.BodySize, _ = source.BodySize(service.Messages.At(d.Message))
 	}
 	return true
 }

@@ -251,7 +251,7 @@ func bodyRows(c *content, width int) (rows []text.Line) {
 	aside := ""
 	switch {
 	case c.body == "" && c.bodySize > 0:
-		aside = "Its text is not known: the sender is simulated, or the message left at once."
+		aside = "Its text is not shown: the sender is simulated, or the message left the broker at once."
 	case isHex:
 		aside = "It is not text, so its first bytes are given in hex."
 	case len(rows) > maxRows || int64(len(c.body)) < c.bodySize:

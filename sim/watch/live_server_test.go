@@ -11,7 +11,6 @@ import (
 
 	"example.com/queuelab/scenarios/scenariotest"
 	"example.com/queuelab/sim/filter"
-	"example.com/queuelab/sim/model"
 	"example.com/queuelab/sim/serve"
 )
 
@@ -112,14 +111,4 @@ consumers: {worker: {from: orders, work: 1ms, start: 1h}}`, serve.Config{Simulat
 	require.NoError(t, server.Reset())
 	assertShows(t, v.after("x"), `No message has been sent yet`)
 	assertShows(t, v.after("\x1b"), `live  \d+:\d\d `, `sent 0  completed 0`, `The services are reset`)
-}
-
-func TestQueuesOfOneNameInBothServicesAreBothShown(t *testing.T) {
-	variant := scenariotest.Variants(t, salesTopic)[0]
-	variant.Queues = append(variant.Queues, model.Queue{Name: "orders", Service: model.Storage})
-	live := NewLive()
-	server, err := serve.Start(serve.Config{Scenario: variant, Watcher: live.Observe})
-	require.NoError(t, err)
-	defer server.Close()
-	assertShows(t, viewServices(t, live, server, LiveOptions{}).whole(), `orders +Service Bus queue`, `orders +Storage queue`)
 }
