@@ -6,6 +6,8 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/url"
+	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -32,24 +34,30 @@ var (
 // fixture is a Standard namespace with the queues q, other and sessions, and the subscription t/s.
 type fixture struct {
 	*Namespace
-	t *testing.T
+	t      *testing.T
+	events *[]model.Event // behind the service's lock
 }
 
 // withNamespace runs a test on a clock of its own. Afterwards, every client is gone and must have left nothing behind.
 func withNamespace(t *testing.T, test func(*testing.T, fixture)) {
+	n := model.DefaultNamespace()
+	sessions, topic := n.DefaultQueue("sessions"), n.DefaultTopic("t")
+	sessions.RequiresSession, topic.Subscriptions = true, []model.Subscription{n.DefaultSubscription("s")}
+	withScenario(t, &model.Scenario{
+		ServiceBus: n, Until: model.Never,
+		Queues: []model.Queue{n.DefaultQueue("q"), n.DefaultQueue("other"), sessions}, Topics: []model.Topic{topic},
+	}, test)
+}
+
+// withScenario is withNamespace for a scenario, whose entities have some of those names. Its clients are played.
+func withScenario(t *testing.T, scenario *model.Scenario, test func(*testing.T, fixture)) {
 	synctest.Test(t, func(t *testing.T) {
-		n := model.DefaultNamespace()
-		sessions, topic := n.DefaultQueue("sessions"), n.DefaultTopic("t")
-		sessions.RequiresSession, topic.Subscriptions = true, []model.Subscription{n.DefaultSubscription("s")}
-		s := live.New(model.RunDefinition{ServiceBus: n}, false)
-		s.Do(func() {
-			require.NoError(t, s.CreateEntities(&model.Scenario{
-				Queues: []model.Queue{n.DefaultQueue("q"), n.DefaultQueue("other"), sessions}, Topics: []model.Topic{topic},
-			}))
-		})
+		var events []model.Event
+		s := live.New(model.RunDefinition{ServiceBus: scenario.ServiceBus}, false, func(e model.Event) { events = append(events, e) })
+		require.NoError(t, s.Play(scenario, nil))
 		f := fixture{New(s, &auth.Keys{Rules: []auth.Rule{
 			{Name: "root", Rights: model.RightManage, Key: "key"}, {Name: "send", Rights: model.RightSend, Key: "key"},
-		}}), t}
+		}}), t, &events}
 		t.Cleanup(f.checkNothingIsLeft) // It runs after the peers' own.
 		test(t, f)
 	})
@@ -58,7 +66,7 @@ func withNamespace(t *testing.T, test func(*testing.T, fixture)) {
 func (f fixture) checkNothingIsLeft() {
 	s := f.service
 	s.Do(func() {
-		assert.Equal(f.t, [4]int{}, [4]int{f.connections, f.links, len(f.linksOf), len(f.held)})
+		assert.Equal(f.t, [5]int{}, [5]int{len(f.open), f.connections, f.links, len(f.linksOf), len(f.held)})
 		for _, name := range []string{"q", "other", "sessions", "t"} {
 			_ = s.Owner().Delete(model.ServiceBus, name) // The test may have deleted it.
 		}
@@ -77,6 +85,30 @@ func (f fixture) metric(entity string, m model.Metric) (n int) {
 		n = int(result.MetricsOf(entity).Get(m).Value)
 	})
 	return n
+}
+
+func (f fixture) cause(fault model.Fault) {
+	synctest.Wait()
+	f.service.Do(func() { require.NoError(f.t, f.service.AddFault(fault)) })
+}
+
+func (f fixture) skip(by time.Duration) {
+	synctest.Wait()
+	f.service.Do(func() { f.service.Skip(by) })
+}
+
+// history describes the events of these kinds so far: each one's kind, and any operation, cause and message's offer.
+func (f fixture) history(kinds ...model.EventKind) (lines []string) {
+	synctest.Wait()
+	f.service.Do(func() {
+		for _, e := range *f.events {
+			if slices.Contains(kinds, e.Kind) {
+				line := fmt.Sprintln(e.Kind, e.Operation, e.Cause, strings.TrimPrefix(fmt.Sprint("#", e.Offer), "#0"))
+				lines = append(lines, strings.Join(strings.Fields(line), " "))
+			}
+		}
+	})
+	return lines
 }
 
 // token follows SB-SAS-3 and SB-SAS-4.

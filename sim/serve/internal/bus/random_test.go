@@ -18,7 +18,7 @@ import (
 var seeds = flag.Int("seeds", 5, "how many seeds TestRandomClients runs")
 
 // No message is completed or deleted twice. The fixture checks that the ledger accounts for every message,
-// and that the clients leave nothing behind.
+// and that the clients leave nothing behind. Odd seeds have faults and skips too.
 func TestRandomClients(t *testing.T) {
 	ended := 0
 	for seed := range *seeds {
@@ -28,6 +28,9 @@ func TestRandomClients(t *testing.T) {
 				clients := []*randomClient{w.join(), w.join(), w.join()}
 				for range 1500 {
 					w.step(pick(w, clients...))
+					if seed%2 == 1 && w.IntN(30) == 0 {
+						w.causeFault(clients)
+					}
 					for i, c := range clients {
 						if gone := w.read(c); gone {
 							c.Socket.Close()
@@ -165,6 +168,24 @@ func (w *workload) step(c *randomClient) {
 		c.Send(pick[uint64](w, at.End, at.Close))
 	default:
 		c.vanished = true
+	}
+}
+
+func (w *workload) causeFault(clients []*randomClient) {
+	switch n := w.IntN(12); {
+	case n < 4:
+		w.skip(pick(w, time.Second, 50*time.Second, time.Hour))
+	case n < 8:
+		w.cause(model.Fault{
+			Kind: model.LoseReplies, Target: model.RealClients, Chance: 0.3, Calls: model.AllCalls, During: model.Window{To: 10 * time.Second},
+		})
+	case n < 11:
+		w.cause(model.Fault{Kind: model.DropLocks, Target: pick(w, "q", "sessions")})
+	default:
+		w.cause(pick(w, disconnect, outage(time.Second), model.Fault{Kind: model.Failover, Target: "servicebus"}))
+		for _, c := range clients {
+			c.vanished = true
+		}
 	}
 }
 
