@@ -4,6 +4,7 @@
 package topology
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -20,7 +21,7 @@ type Topology struct {
 	External  []*model.ClientDefinition // the clients that are not simulated, one for each name
 
 	entityByID     map[model.EntityID]*Entity // deleted ones too
-	entityByName   map[string]*Entity
+	entityByName   map[nameKey]*Entity
 	producerByName map[string]*model.Producer
 	consumerByName map[string]*model.Consumer
 	isExternal     map[string]bool
@@ -28,12 +29,18 @@ type Topology struct {
 	outageEnds     map[string]time.Duration
 }
 
+// nameKey is where a name is unique. A real client can give one name to an entity of each service.
+type nameKey struct {
+	service model.Service
+	name    string
+}
+
 // New returns a topology that knows nothing yet.
 func New() *Topology {
 	return &Topology{
 		RunDefinition:  model.RunDefinition{Until: model.Never},
 		entityByID:     map[model.EntityID]*Entity{},
-		entityByName:   map[string]*Entity{},
+		entityByName:   map[nameKey]*Entity{},
 		producerByName: map[string]*model.Producer{},
 		consumerByName: map[string]*model.Consumer{},
 		isExternal:     map[string]bool{},
@@ -66,10 +73,12 @@ func (t *Topology) Observe(e *model.Event) {
 }
 
 // Entity finds the entity that has a name at present. One that does not exist, such as a mistaken replyTo, has only
-// its name.
+// its name. If both services have the name, it is Service Bus's.
 func (t *Topology) Entity(name string) *Entity {
-	if entity := t.entityByName[name]; entity != nil {
-		return entity
+	for service := range model.NoService + 1 {
+		if entity := t.entityByName[nameKey{service, name}]; entity != nil {
+			return entity
+		}
 	}
 	return &Entity{EntityDefinition: model.EntityDefinition{Entity: model.Entity{Name: name}}}
 }
@@ -107,12 +116,12 @@ func (t *Topology) putEntity(definition *model.EntityDefinition) {
 		known.EntityDefinition = *definition
 		return
 	}
-	if replaced := t.entityByName[definition.Name]; replaced != nil {
+	if replaced := t.entityByName[nameKey{definition.Service, definition.Name}]; replaced != nil {
 		t.deleteEntity(replaced)
 	}
 	entity := &Entity{EntityDefinition: *definition}
 	if entity.Parent != "" {
-		entity.Owner = t.Entity(entity.Parent)
+		entity.Owner = cmp.Or(t.entityByName[nameKey{entity.Service, entity.Parent}], t.Entity(entity.Parent))
 		entity.Owner.Children = append(entity.Owner.Children, entity)
 	}
 	for _, consumer := range t.Consumers {
@@ -121,7 +130,7 @@ func (t *Topology) putEntity(definition *model.EntityDefinition) {
 		}
 	}
 	t.Entities = append(t.Entities, entity)
-	t.entityByID[entity.ID], t.entityByName[entity.Name] = entity, entity
+	t.entityByID[entity.ID], t.entityByName[nameKey{entity.Service, entity.Name}] = entity, entity
 }
 
 func (t *Topology) deleteEntity(entity *Entity) {
@@ -129,7 +138,7 @@ func (t *Topology) deleteEntity(entity *Entity) {
 		return
 	}
 	entity.Deleted = true
-	delete(t.entityByName, entity.Name)
+	delete(t.entityByName, nameKey{entity.Service, entity.Name})
 	t.Entities = without(t.Entities, entity)
 	if entity.Owner != nil {
 		entity.Owner.Children = without(entity.Owner.Children, entity)

@@ -123,3 +123,15 @@ func TestASessionStaysLockedToAWorkerThatHangs(t *testing.T) {
 	observe(known, event(model.EventSessionRelease, 110, 0))
 	assert.Empty(t, known.Entity("q").Sessions)
 }
+
+func TestEachServiceHasItsOwnNames(t *testing.T) {
+	storage := queue(2, "q")
+	storage.Definition.Entity.Service = model.Storage
+	known := observe(topology.New(), queue(1, "q"), storage, entity(3, "q/$deadletterqueue", model.DeadLetterEntity, "q"))
+	bus := known.EntityOf(&model.Event{EntityID: 1})
+	assert.False(t, bus.Deleted)
+	assert.Same(t, bus, known.Entity("q/$deadletterqueue").Owner)
+	observe(known, deletion(1, "q"))
+	assert.Equal(t, model.Storage, known.Entity("q").Service)
+	assert.Equal(t, []string{"q"}, names(known))
+}
