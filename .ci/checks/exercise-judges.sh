@@ -14,7 +14,9 @@ export COMPILER_PIPE=exercises-$$
 trap '"$compile" --stop >/dev/null; rm -rf "$scratch"' EXIT
 go test -c -o "$scratch/test" ./quiz/internal/code
 
-# The SDKs are installed with no bytecode. The cache saves compiling them at each start.
+# The SDKs are installed with no bytecode. This cache saves compiling them at each start.
+PYTHONPYCACHEPREFIX=$scratch/bytecode python -c 'import azure.servicebus.aio, azure.servicebus.management, azure.storage.queue'
+
 cd quiz/internal/code
 on_loopback AZURE_DLLS="$AZURE_DLLS" COMPILER_PIPE="$COMPILER_PIPE" PYTHONPYCACHEPREFIX="$scratch/bytecode" \
   "$scratch/test" -test.run "^TestPrograms$/${1:-}" ${1:+-test.v} -test.parallel 6 -python python -csharp "$compile"

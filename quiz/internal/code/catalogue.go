@@ -1,5 +1,6 @@
 package code
 
+// The order is that of the lessons.
 var catalogue = []Exercise{
 	{
 		ID: "send-and-receive", Title: "Send and receive", Topic: "sdk", Misses: "sent",
@@ -8,10 +9,6 @@ var catalogue = []Exercise{
 	{
 		ID: "settle-after-work", Title: "Settle after the work", Topic: "receive-modes", Misses: "worked",
 		entities: `queues: {orders: {}}`, judge: settleAfterWork,
-	},
-	{
-		ID: "batches", Title: "Batches that fit", Topic: "batching", Misses: "sent",
-		entities: `queues: {readings: {}}`, judge: batches,
 	},
 	{
 		ID: "lock-expiry", Title: "A lock that expires", Topic: "lock-expiry", Misses: "locked",
@@ -38,10 +35,6 @@ var catalogue = []Exercise{
 		entities: `queues: {quotes: {}, web-replies: {}, app-replies: {}}`, judge: requestReply,
 	},
 	{
-		ID: "schedule", Title: "A message for later", Topic: "scheduled-delivery", Misses: "due",
-		entities: `queues: {reminders: {}}`, judge: schedule,
-	},
-	{
 		ID: "send-twice", Title: "A send that is safe to repeat", Topic: "duplicate-detection", Misses: "once",
 		entities: `queues: {payments: {requiresDuplicateDetection: true}}`, judge: sendTwice,
 	},
@@ -50,12 +43,16 @@ var catalogue = []Exercise{
 		entities: `queues: {orders: {}}`, judge: runTwice,
 	},
 	{
-		ID: "prefetch", Title: "Too much prefetch", Topic: "prefetch", Misses: "locked",
-		entities: `queues: {photos: {lockDuration: 5s}}`, judge: prefetch,
+		ID: "schedule", Title: "A message for later", Topic: "scheduled-delivery", Misses: "due",
+		entities: `queues: {reminders: {}}`, judge: schedule,
 	},
 	{
-		ID: "encoding", Title: "A Storage message for a function", Topic: "functions", Misses: "base64",
-		entities: `queues: {jobs: {service: storage}}`, judge: encoding,
+		ID: "batches", Title: "Batches that fit", Topic: "batching", Misses: "sent",
+		entities: `queues: {readings: {}}`, judge: batches,
+	},
+	{
+		ID: "prefetch", Title: "Too much prefetch", Topic: "prefetch", Misses: "locked",
+		entities: `queues: {photos: {lockDuration: 5s}}`, judge: prefetch,
 	},
 	{
 		ID: "pop-receipt", Title: "The latest pop receipt", Topic: "progress-tracking", Misses: "removed",
@@ -64,5 +61,9 @@ var catalogue = []Exercise{
 	{
 		ID: "poison", Title: "A poison message", Topic: "progress-tracking", Misses: "moved",
 		entities: `queues: {jobs: {service: storage}, jobs-poison: {service: storage}}`, judge: poison,
+	},
+	{
+		ID: "encoding", Title: "A Storage message for a function", Topic: "functions", Misses: "base64",
+		entities: `queues: {jobs: {service: storage}}`, judge: encoding,
 	},
 }

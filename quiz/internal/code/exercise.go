@@ -23,7 +23,7 @@ var files embed.FS
 type Exercise struct {
 	// ID never changes, because progress is saved under it.
 	ID     string
-	Number int // from 1, easiest first
+	Number int // from 1, in the order of the lessons
 	Title  string
 	// Topic is that of the questions on the same matter, and Lesson is the id of the lesson that teaches it.
 	Topic, Lesson string

@@ -24,8 +24,8 @@ func TestNumbersAndIDsStay(t *testing.T) {
 		assert.Equal(t, i+1, e.Number)
 		ids = append(ids, e.ID)
 	}
-	assert.Equal(t, strings.Fields(`send-and-receive settle-after-work batches lock-expiry dead-letter resubmit sessions rule
-		request-reply schedule send-twice run-twice prefetch encoding pop-receipt poison`), ids)
+	assert.Equal(t, strings.Fields(`send-and-receive settle-after-work lock-expiry dead-letter resubmit sessions rule request-reply
+		send-twice run-twice schedule batches prefetch pop-receipt poison encoding`), ids)
 
 	folders, err := fs.Glob(files, "exercises/*")
 	require.NoError(t, err)

@@ -133,7 +133,7 @@ func (h *history) keep(e model.Event) {
 		h.status.loop = "it never stops sending or receiving"
 	default:
 		h.kept++
-		if e.Kind == model.EventDeliver && e.Delivery > maxDeliveries {
+		if e.Kind == model.EventDeliver && h.record.lives[e.Message].count(model.EventDeliver) >= maxDeliveries {
 			h.status.loop = fmt.Sprintf("it has received one message more than %d times", maxDeliveries)
 		}
 		if h.offers[e.Offer].byProgram {

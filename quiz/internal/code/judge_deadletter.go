@@ -94,8 +94,7 @@ func resubmit(t *trial) {
 	t.goal("removed", "Each of those leaves the dead-letter queue, after its copy is sent",
 		fault("Still there", mended, func(name string) bool { return dead[name] != nil }),
 		r.unless("Removed before its copy was sent", mended, func(l life) bool {
-			l = l.afterReceipt()
-			return l[:max(l.first(model.EventComplete), 0)].has(model.EventEnqueue)
+			return !l.isRemoved() || !l[l.first(model.EventComplete):].has(model.EventEnqueue)
 		}))
 	t.goal("kept", "The BadAddress orders stay in the dead-letter queue",
 		fault("Gone from there", bad, func(name string) bool { return dead[name] == nil }),

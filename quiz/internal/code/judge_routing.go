@@ -64,6 +64,7 @@ func rule(t *trial) {
 		{"emea", 999}, {"emea", 20 + rand.Int64N(70)}, {"apac", 1000 + rand.Int64N(8000)}, {"amer", 20 + rand.Int64N(900)},
 	}
 	var orders []string
+	var refusal error
 	for i, name := range t.names("order", len(cases)) {
 		m := newMessage(name, fmt.Sprintf("%s (%s, %d)", name, cases[i].region, cases[i].total))
 		m.Fields.User = []filter.Property{
@@ -71,13 +72,15 @@ func rule(t *trial) {
 		}
 		orders = append(orders, m.Body)
 		if err := t.server.Send("orders", m); err != nil { // The program may have deleted or disabled the topic.
-			t.say("The shop cannot send to %v.", err)
-			break
+			refusal = err
 		}
 	}
-	wanted, others := orders[:min(3, len(orders))], orders[min(3, len(orders)):]
+	wanted, others := orders[:3], orders[3:]
 	review, shipping := t.bodies("orders/review"), t.bodies("orders/shipping")
 	t.say("When the program had ended, the shop sent %s.", text.Plural(len(orders), "order"))
+	if refusal != nil {
+		t.say("The broker refused to send to %v.", refusal)
+	}
 	for _, subscription := range []string{"review", "shipping"} {
 		path := "orders/" + subscription
 		t.say("%s got %s. %s", subscription, text.Plural(len(t.server.Contents(path)), "message"), describeRules(t.server.Rules(path)))

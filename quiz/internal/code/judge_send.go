@@ -120,9 +120,12 @@ func schedule(t *trial) {
 }
 
 func describeWait(m serve.Message, wait time.Duration) string {
+	if wait = wait.Round(time.Second); wait > 5*time.Minute {
+		wait = wait.Truncate(time.Minute) // The rest is the time that the program took to start.
+	}
 	switch ttl := m.Fields.TimeToLive; {
 	case m.State == model.Scheduled:
-		return "It is scheduled, and is due in " + text.Duration(wait.Round(time.Minute)) + "."
+		return "It is scheduled, and is due in " + text.Duration(wait) + "."
 	case ttl > 0 && ttl < model.Never:
 		return "It can be received now, and expires in " + text.Duration(ttl) + "."
 	}
@@ -153,7 +156,7 @@ func sendTwice(t *trial) {
 func encoding(t *trial) {
 	jobs := t.names("job", 3)
 	for i, name := range jobs {
-		t.input = append(t.input, fmt.Sprintf(`{"job": %q, "photo": %q}`, name, []string{"beach.jpg", "café.jpg", "cat.jpg"}[i]))
+		t.input = append(t.input, fmt.Sprintf(`{"job": %q, "photo": %q}`, name, []string{"beach.jpg", "city.jpg", "cat.jpg"}[i]))
 	}
 	t.run(plan{})
 

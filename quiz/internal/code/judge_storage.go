@@ -25,7 +25,7 @@ func popReceipt(t *trial) {
 		return slices.ContainsFunc(l, func(e model.Event) bool { return e.Kind == model.EventRenew || e.Cause == model.Updated })
 	}))
 	t.worked(r, "The job is done", jobs, 0)
-	t.removed(r, "Its message is deleted, after its work", model.Storage, jobs)
+	t.removed(r, "The job's message is deleted, after its work", model.Storage, jobs)
 }
 
 func poison(t *trial) {

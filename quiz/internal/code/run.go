@@ -58,6 +58,8 @@ func (t *trial) run(p plan) {
 		"PYTHONUNBUFFERED=1", "PYTHONUTF8=1") // A program that is killed must have written what it printed.
 	if t.err == nil && t.runOnce(p) {
 		fmt.Fprintln(&t.output, "[The program is killed here, and started again.]")
+		// The brokers may not have seen its sockets close yet, and would give the freed messages to its old receivers.
+		t.check(t.server.AddFault(model.Fault{Kind: model.Disconnect, Target: model.RealClients}))
 		t.check(t.server.Skip(model.DefaultLockDuration))
 		if p.whileDown != nil {
 			p.whileDown()

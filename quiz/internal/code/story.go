@@ -90,10 +90,13 @@ func stepOf(e model.Event, service model.Service) string {
 	case model.EventRelease:
 		return releaseOf(e.Cause)
 	case model.EventDeadLetter:
-		if e.Cause == model.DeadLetteredByHandler {
-			return "dead-lettered by the program, with the reason " + quote(e.Reason)
+		switch {
+		case e.Cause != model.DeadLetteredByHandler:
+			return "dead-lettered by the broker (" + e.Cause.String() + ")"
+		case e.Reason == "":
+			return "dead-lettered by the program, with no reason"
 		}
-		return "dead-lettered by the broker (" + e.Cause.String() + ")"
+		return "dead-lettered by the program, with the reason " + quote(e.Reason)
 	case model.EventLockLost:
 		return e.Operation.String() + " refused"
 	case model.EventDefer:
