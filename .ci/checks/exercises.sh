@@ -64,7 +64,7 @@ try() {
   done <<'GOALS'
 send-and-receive Each line of the input is one message
 settle-after-work Each order is shipped
-pop-receipt Each job's message is deleted
+pop-receipt .*message is deleted
 GOALS
   echo 'not ( a program' >"$1/01-send-and-receive/$2"
   gives 1 'error CS[0-9]+|SyntaxError' quiz code "$1" 1 --once

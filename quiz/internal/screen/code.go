@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/queuelab/quiz/internal/learning"
+	"example.com/queuelab/quiz/internal/sandbox"
 	"example.com/queuelab/quiz/internal/view"
 	"example.com/queuelab/scenarios/course"
 	"example.com/queuelab/sim/kit/text"
@@ -119,6 +120,10 @@ func (c *codePage) footer(width, _ int) []text.Line {
 		line = line.Add(text.Normal, " That was the last exercise. Well done.")
 	case run.Counts():
 		line = line.Add(text.Normal, " Save your file, and it runs again.")
+	case run.Err != nil:
+		line = line.Add(text.Normal, " Press r to try again.")
+	case run.Stage == learning.Building && !run.AfterSave && c.coding.Workspace.Language == sandbox.CSharp:
+		line = line.Add(text.Faint, " The first build takes longer.")
 	}
 	return []text.Line{line.Truncate(width)}
 }

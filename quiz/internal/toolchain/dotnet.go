@@ -84,9 +84,10 @@ func (d *dotnet) build(ctx context.Context, e *code.Exercise) ([]string, error) 
 	// An incremental build would miss a file that was put back with its old time.
 	output := filepath.Join("bin", "quiz")
 	args := []string{
-		"build", filepath.Base(project), "--no-incremental", "--output", output, "--verbosity", "quiet", "-terminalLogger:off",
+		"build", filepath.Base(project), "--no-incremental", "--verbosity", "quiet", "-terminalLogger:off",
 		"-consoleLoggerParameters:NoSummary;ErrorsOnly", "-nodeReuse:false", "-property:RunAnalyzers=false",
 		"-property:SharedCompilationId=" + d.server,
+		"-property:OutDir=" + output + "/", // --output makes the path absolute, and then fails if it has a comma.
 	}
 	// The learner may have deleted obj, where a restore leaves its result.
 	if restored, ok := d.restored[project]; ok && restored == string(content) && exists(folder, "obj", "project.assets.json") {
@@ -129,6 +130,9 @@ func buildFailure(printed, folder string, exit error) error {
 	switch {
 	case compilerCode.MatchString(printed):
 		return &CompileError{firstLines(lines)}
+	case strings.Contains(folder, "%"):
+		return &SetupError{Problem: "dotnet could not build the project. MSBuild misreads a % in a path, so move or rename " +
+			filepath.Dir(folder) + ".", Output: firstLines(lines)}
 	case nugetCode.MatchString(printed):
 		return &SetupError{
 			Problem: "NuGet could not restore the Azure packages. This is not an error in your program. The first build needs " +

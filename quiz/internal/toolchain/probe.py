@@ -1,6 +1,8 @@
 # Prints what this Python is, and the versions that it has of the packages named as arguments. Python 2 can run it too.
-import json
 import sys
+
+sys.path = [folder for folder in sys.path if folder]  # A file in the current folder must not stand in for a module.
+import json
 
 found = {"executable": sys.executable, "version": list(sys.version_info[:2]), "packages": {}}
 if sys.version_info >= (3, 8):

@@ -55,7 +55,7 @@ func (p *python) find(ctx context.Context) error {
 	var first *interpreter
 	reason := "none was found"
 	for _, command := range p.candidates() {
-		found := probe(ctx, command)
+		found := p.probe(ctx, command)
 		switch {
 		case found == nil:
 		case slices.Compare(found.Version, oldestPython) < 0:
@@ -92,12 +92,12 @@ func (p *python) candidates() (commands [][]string) {
 }
 
 // probe returns nil for a command that is not a working Python, such as Windows's link to its store.
-func probe(ctx context.Context, command []string) *interpreter {
+func (p *python) probe(ctx context.Context, command []string) *interpreter {
 	args := slices.Concat(command[1:], []string{"-c", probeScript})
 	for _, match := range requirement.FindAllStringSubmatch(workspace.Requirements, -1) {
 		args = append(args, match[1])
 	}
-	output, err := tool(ctx, "", command[0], args...).Output()
+	output, err := tool(ctx, p.workspace.Root, command[0], args...).Output()
 	output = bytes.TrimSpace(output)
 	found := &interpreter{command: command}
 	if err != nil || json.Unmarshal(output[bytes.LastIndexByte(output, '\n')+1:], found) != nil {
