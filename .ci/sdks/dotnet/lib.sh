@@ -3,14 +3,18 @@
 
 # need_dotnet puts dotnet on PATH, and sets AZURE_DLLS to a folder with the libraries for Service Bus and Storage queues.
 need_dotnet() {
+  need_conda dotnet dotnet-sdk=10.0.401
+  export PATH=$CI_CACHE/dotnet/lib/dotnet:$PATH AZURE_DLLS=$CI_CACHE/dotnet-azure
+  one_at_a_time dotnet-azure install_azure_dlls
+}
+
+install_azure_dlls() {
   # Microsoft's npm package holds its NuGet builds as loose files. Later versions trim them, or have none.
   local package=@azure/mcp-linux-x64@0.5.13 sha256=bf1bcc71b0469664c1ee8037271404df31142fe4245c633ad99519464243ab2a
   local libraries=(
     Azure.{Core,Core.Amqp,Messaging.ServiceBus,Storage.Common,Storage.Queues} Microsoft.Azure.Amqp Microsoft.Bcl.AsyncInterfaces
     Microsoft.Extensions.{DependencyInjection,Logging}.Abstractions System.{ClientModel,IO.Hashing,Memory.Data}
   )
-  need_conda dotnet dotnet-sdk=10.0.401
-  export PATH=$CI_CACHE/dotnet/lib/dotnet:$PATH AZURE_DLLS=$CI_CACHE/dotnet-azure
   [[ $(cat "$AZURE_DLLS/.installed" 2>/dev/null) != "$package ${libraries[*]}" ]] || return 0
 
   local archive members=("${libraries[@]/#/package/dist/}")
