@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 
 	"example.com/queuelab/scenarios"
 	"example.com/queuelab/scenarios/azurefiles"
+	"example.com/queuelab/scenarios/command"
 	"example.com/queuelab/sim/kit/shell"
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/serve"
@@ -42,11 +44,26 @@ The entities come from one scenario (a file, a built-in name or -), or from
 files that import reads, such as the Service Bus emulator's Config.json.
 With no FILE, there is an empty Standard namespace and an empty account.
 
-After --, a COMMAND runs against fresh services, and its exit code is passed on.
-It gets SERVICEBUS_CONNECTION_STRING, AZURE_STORAGE_CONNECTION_STRING and, for
-TLS, QUEUELAB_CA_FILE. That certificate is also added to SSL_CERT_FILE,
-REQUESTS_CA_BUNDLE and NODE_EXTRA_CA_CERTS. Java reads none of those, nor do Go
-and .NET on macOS and Windows: give those clients the file yourself.
+After --, a COMMAND runs against fresh services. The exit code is the command's
+if that fails, and otherwise 1 if the run misses the scenario's expect.
+It gets SERVICEBUS_CONNECTION_STRING, AZURE_STORAGE_CONNECTION_STRING,
+QUEUELAB_URL and, for TLS, QUEUELAB_CA_FILE. That certificate is also added to
+SSL_CERT_FILE, REQUESTS_CA_BUNDLE and NODE_EXTRA_CA_CERTS. Java reads none of
+those, nor do Go and .NET on macOS and Windows: give them the file yourself.
+
+The scenario's faults act on real clients, which they name command:
+
+  faults:
+    - {crash: command, at: 5s, down: 1s}
+    - {disconnect: command, at: 10s}
+
+QUEUELAB_URL is an HTTP API for tests. It takes and gives JSON:
+
+  POST /skip    {"by": "5m"}               brings every deadline nearer
+  POST /faults  {"disconnect": "command"}  causes a fault
+  POST /done    {"id": "order-1"}          reports that a message's work is done
+  POST /reset                              begins a new run
+  GET  /metrics                            gives the figures so far
 
 On loopback it takes the emulators' published keys. On any other address it
 takes only the keys that it makes at the start, or those of a --keys file:
@@ -56,6 +73,7 @@ takes only the keys that it makes at the start, or those of a --keys file:
   storage: {account: lab, key: "KEY IN BASE64"}`,
 		Example: `  simulate serve --queue orders
   simulate serve --queue orders --watch -- python consumer.py
+  simulate serve crash.yaml --simulate shop --trace run.jsonl -- dotnet run
   simulate serve Config.json
   simulate serve --queue orders --set servicebus.tier=premium
   simulate serve Config.json --port 0 --storage-port 0 -- npm test`,
@@ -115,6 +133,9 @@ func (f *serveFlags) serve(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := serve.CheckCrashes(f.config.Scenario, child != nil); err != nil {
+		return err
+	}
 	if err := f.watch.prepare(cmd, &f.config, paths, child); err != nil {
 		return err
 	}
@@ -128,6 +149,10 @@ func (f *serveFlags) serve(cmd *cobra.Command, args []string) error {
 		f.config.AdminPort = 0
 	}
 	f.config.ParseFault = scenarios.ParseFault
+	notices := newFaultNotices(cmd.ErrOrStderr())
+	if !f.watch.isOn { // Its screen tells them.
+		f.config.Observers = append(f.config.Observers, notices.observe)
+	}
 	if err := f.record.open(cmd, &f.config); err != nil {
 		return err
 	}
@@ -163,23 +188,34 @@ func (f *serveFlags) serve(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer f.watch.restore()
-	if child != nil {
-		err = server.Run(ctx, child, signals)
-	} else {
-		select {
-		case <-signals:
-		case <-server.Over():
-		case <-ctx.Done():
-		}
-	}
+	notices.start()
+	isJudged, err := awaitEnd(ctx, server, child, signals)
 	err = f.watch.endRun(server, err)
+	notices.stop()
 	summary, summaryErr := server.Summary()
 	if summaryErr == nil {
 		fmt.Fprint(f.watch.afterScreen(out), "\n"+summary.Text(textWidth(out)))
+		if missed := summary.Missed(); isJudged && missed > 0 {
+			summaryErr = command.Missed("the run missed " + text.Plural(missed, "expectation"))
+		}
 	}
 	recordErr := f.record.finish(server)
 	f.watch.close(server)
 	return cmp.Or(recordErr, err, summaryErr)
+}
+
+// awaitEnd returns when the run ends. With no command, Ctrl-C is the usual way to stop, so expect does not then decide the exit code.
+func awaitEnd(ctx context.Context, server *serve.Server, child *exec.Cmd, signals <-chan os.Signal) (isJudged bool, err error) {
+	if child != nil {
+		return true, server.Run(ctx, child, signals)
+	}
+	select {
+	case <-server.Over():
+		return true, nil
+	case <-signals:
+	case <-ctx.Done():
+	}
+	return false, nil
 }
 
 // splitCommand returns the arguments before --, and the command after it, if there is one.

@@ -13,10 +13,12 @@ import (
 	"os/exec"
 	"os/signal"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -48,6 +50,22 @@ func client() {
 			log.Fatal(err)
 		}
 		fmt.Println(reply.Status)
+	case "post": // Pairs of a path and a body, for QUEUELAB_URL.
+		for pair := range slices.Chunk(args, 2) {
+			reply, err := http.Post(os.Getenv("QUEUELAB_URL")+pair[0], "application/json", strings.NewReader(pair[1]))
+			if err != nil {
+				log.Fatal(err)
+			}
+			fmt.Println(reply.Status)
+		}
+	case "crash": // Its first start asks to be killed, and the second ends well.
+		if os.Mkdir(args[0], 0o777) != nil {
+			fmt.Println("started again")
+			return
+		}
+		os.Args = []string{"client", "post", "/faults", `{"crash": "command", "down": "10ms"}`}
+		client()
+		time.Sleep(time.Hour)
 	case "trap": // It needs the services to be there still after the signal.
 		signals := make(chan os.Signal, 1)
 		signal.Notify(signals, os.Interrupt, syscall.SIGTERM)

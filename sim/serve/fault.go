@@ -8,17 +8,37 @@ import (
 	"example.com/queuelab/sim/model"
 )
 
+// CheckCrashes refuses a scenario that crashes the command, if that cannot be done.
+func CheckCrashes(s *model.Scenario, hasCommand bool) error {
+	for _, f := range s.Faults {
+		if err := checkCrash(s, f, hasCommand); err != nil {
+			return fmt.Errorf("%w, or leave the faults out with --set 'faults=[]'", err)
+		}
+	}
+	return nil
+}
+
+func checkCrash(s *model.Scenario, f model.Fault, hasCommand bool) error {
+	switch {
+	case f.Kind != model.Crash || !s.TargetsRealClients(f):
+		return nil
+	case !hasCommand:
+		return errors.New("there is no command to crash; start serve with -- COMMAND")
+	case f.Silent && !canSuspend:
+		return errors.New("a silent crash of the command does not work on this system; remove silent")
+	}
+	return nil
+}
+
 // AddFault plans a fault, whose times count from now. One with no time has happened when it returns.
 func (s *Server) AddFault(f model.Fault) (err error) {
 	service := s.current().service
 	service.Do(func() {
-		switch killsCommand := f.Kind == model.Crash && f.Target == model.RealClients; {
+		switch cannotCrash := checkCrash(&s.scenario, f, s.command.isSupervising()); {
 		case !s.scenario.TargetsRealClients(f) && !hasTarget(&s.scenario, f):
 			err = fmt.Errorf("%s is not simulated; the real clients are named %s", f.Target, model.RealClients)
-		case killsCommand && !s.command.isSupervising():
-			err = errors.New("there is no command to crash; start serve with -- COMMAND")
-		case killsCommand && f.Silent && !canSuspend:
-			err = errNoSuspend
+		case cannotCrash != nil:
+			err = cannotCrash
 		case f.Kind == model.DropLocks && service.Find(model.ServiceBus, f.Target) == 0:
 			err = fmt.Errorf("there is no Service Bus queue or subscription %q", f.Target)
 		case f.Kind == model.Outage && !isService(f.Target):

@@ -1,7 +1,6 @@
 package serve
 
 import (
-	"errors"
 	"os"
 	"os/exec"
 	"sync"
@@ -18,8 +17,6 @@ const (
 	// maxSuspended bounds the processes that silent crashes leave hanging.
 	maxSuspended = 8
 )
-
-var errNoSuspend = errors.New("a silent crash of the command does not work on this system")
 
 // supervisor runs the command, and implements [live.Process].
 type supervisor struct {
