@@ -219,7 +219,8 @@ func explainReceipt(e *evidence, f *Finding) {
 	f.Cure = "Cure: only the latest receipt is valid (SQ-POP-1). Keep the one that each Update returns, and use it in the next call."
 	f.Code = []Code{
 		python("message = queue.update_message(message, visibility_timeout=60)"),
-		csharp("var updated = await queue.UpdateMessageAsync(...);", "message = message.Update(updated.Value);"),
+		csharp("var updated = await queue.UpdateMessageAsync(message.MessageId,",
+			"    message.PopReceipt, visibilityTimeout: TimeSpan.FromMinutes(1));", "message = message.Update(updated.Value);"),
 	}
 }
 

@@ -1,0 +1,90 @@
+"""judge.py SIMULATE DLL [PATTERN] runs each program under simulate serve, and checks what the summary tells it."""
+
+import re
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+SIMULATE, DLL = sys.argv[1:3]
+
+
+@dataclass(frozen=True)
+class Case:
+    program: str  # with its arguments
+    mistakes: tuple[str, ...] = ()  # a pattern for each, in order
+    says: str = ""  # a pattern for anywhere else
+    exit_code: int = 0
+
+
+CASES = [
+    Case("dotnet 8", ("prefetched more than it could finish",), "It held up to 8 messages"),
+    Case("dotnet 2 crash", says="crashed at .* It held 2 unsettled messages"),
+    Case("takes_too_many", ("prefetched more than it could finish",), "prefetch_count=0"),
+    Case("takes_a_few"),
+    Case("slow", ("finished 1 message of orders after the lock had ended",), "AutoLockRenewer"),
+    Case("slow_in_session", ("1 message of carts after the session lock had ended",), "RenewSessionLockAsync"),
+    Case("slow_with_renewal"),
+    Case("completes_first", ("completed 3 messages of orders before the work",), "Nothing was lost this time"),
+    Case("completes_first crash", ("completed 3 messages of orders before the work",),
+         'The work of 1 message is lost. Message "order-2" .* missed lost is 1, expected 0', exit_code=1),
+    Case("completes_first_unreported crash", says='cannot see finished work.* Message "order-2" .* requests.post'),
+    Case("receives_and_deletes crash", ("lost the work of 1 message of orders in receive-and-delete",), exit_code=1),
+    Case("receives_and_deletes"),
+    Case("reports_last"),
+    Case("never_settles", ("never settled 3 messages of orders",)),
+    Case("abandons_poison", says="Dead-lettered"),
+    Case("connects_for_each", ("opened a connection for each of 12 messages",)),
+    Case("keeps_old_receipt", ("stale pop receipt for 1 message of jobs",), r'Message "[0-9a-f-]{36}"'),
+    Case("outlasts_timeout", ("after the visibility timeout had ended", "did the work of 1 message of jobs more than once")),
+    Case("fails_once"),
+    Case("updates"),
+    Case("updates loseReplies", says="reply to the program was lost"),
+    *(Case("right " + fault, says="Faults") for fault in ["crash", "disconnect", "dropLocks", "outage", "skip", "loseReplies"]),
+]
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def problems_of(case: Case, code: int, summary: str) -> list[str]:
+    problems = []
+    if code != case.exit_code:
+        problems.append(f"the exit code is {code}")
+    titles = [one_line(title) for title in re.findall(r"^Mistake: .*(?:\n {9}.*)*", summary, re.MULTILINE)]
+    if len(titles) != len(case.mistakes) or not all(map(re.search, case.mistakes, titles)):
+        problems.append(f"wanted the mistakes {case.mistakes}")
+    if not re.search(case.says, one_line(summary)):
+        problems.append(f"wanted {case.says!r}")
+    if "refused" in summary and "POST /done" in summary:
+        problems.append("a report was refused")
+    if any(len(line) > 80 for line in summary.splitlines()):
+        problems.append("a line is too long")
+    compiled = one_line((HERE / "Program.cs").read_text())
+    for code_block in re.findall(r"^    C# +(.*(?:\n {12}.*)*)", summary, re.MULTILINE):
+        for statement in re.findall(r"(?:await|var|message =) [^;]*;", one_line(code_block)):
+            if statement not in compiled:
+                problems.append(f"Program.cs does not have {statement}")
+    return problems
+
+
+def run(case: Case) -> bool:
+    name, *arguments = case.program.split()
+    command = ["dotnet", DLL] if name == "dotnet" else [sys.executable, str(HERE / "programs.py"), name]
+    serve = [SIMULATE, "serve", str(HERE / "entities.yaml"), "--port", "0", "--storage-port", "0", "--"]
+    with tempfile.TemporaryDirectory() as folder:
+        done = subprocess.run([*serve, *command, *arguments], cwd=folder, capture_output=True, text=True, timeout=200, check=False)
+    summary = done.stderr[done.stderr.rfind("Stopped after"):]
+    problems = problems_of(case, done.returncode, summary)
+    shown = done.stderr if problems else summary if len(sys.argv) > 3 else ""
+    print(f"{'FAIL' if problems else 'ok  '} {case.program} {'; '.join(problems)}\n{shown}", end="", flush=True)
+    return not problems
+
+
+with ThreadPoolExecutor(6) as pool:  # They mostly wait.
+    chosen = [case for case in CASES if re.search(sys.argv[3] if len(sys.argv) > 3 else "", case.program)]
+    sys.exit(not chosen or not all(list(pool.map(run, chosen))))
