@@ -15,6 +15,7 @@ if TYPE_CHECKING:  # Each SDK takes long to import, so a program imports only it
     from azure.storage.queue import QueueClient
 
 LOCK = 5  # seconds, as in entities.yaml
+REPLY_WAIT = 3 if "loseReplies" in sys.argv else 60
 
 
 def post(path: str, **body: object) -> None:
@@ -55,7 +56,7 @@ def cause_fault() -> None:
 def connect() -> "ServiceBusClient":
     from azure.servicebus import ServiceBusClient
 
-    return ServiceBusClient.from_connection_string(os.environ["SERVICEBUS_CONNECTION_STRING"])
+    return ServiceBusClient.from_connection_string(os.environ["SERVICEBUS_CONNECTION_STRING"], timeout=REPLY_WAIT)
 
 
 @contextmanager
@@ -186,7 +187,8 @@ def connects_for_each() -> None:
 def jobs() -> "QueueClient":
     from azure.storage.queue import QueueClient
 
-    queue = QueueClient.from_connection_string(os.environ["AZURE_STORAGE_CONNECTION_STRING"], "jobs")
+    text = os.environ["AZURE_STORAGE_CONNECTION_STRING"]
+    queue = QueueClient.from_connection_string(text, "jobs", read_timeout=REPLY_WAIT, initial_backoff=1, increment_base=0)
     if first_time("send"):
         queue.send_message("job")
     return queue

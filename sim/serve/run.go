@@ -25,7 +25,7 @@ const (
 // run is all the state of the services, from the start or from a reset.
 type run struct {
 	resets         int // before it
-	refusedReports refusedReports
+	reports        reports
 	finder         mistake.Finder
 	service        *live.Service
 	namespace      *bus.Namespace

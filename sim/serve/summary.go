@@ -16,12 +16,12 @@ import (
 
 // Summary is what has happened since the start.
 type Summary struct {
-	result         *model.Result
-	refusals       map[live.Refused]int64
-	connections    int // of AMQP, that gave a valid token
-	expect         []model.Expectation
-	refusedReports refusedReports
-	findings       mistake.Findings
+	result      *model.Result
+	refusals    map[live.Refused]int64
+	connections int // of AMQP, that gave a valid token
+	expect      []model.Expectation
+	reports     reports
+	findings    mistake.Findings
 }
 
 // Summary returns what has happened so far, having checked that its figures account for every message.
@@ -31,7 +31,7 @@ func (s *Server) Summary() (summary Summary, err error) {
 		summary.result, err = r.service.Result()
 		summary.refusals = maps.Clone(r.service.Refusals())
 		summary.connections = r.namespace.Connections()
-		summary.refusedReports = r.refusedReports
+		summary.reports = r.reports
 		if err == nil {
 			summary.findings = r.finder.Findings(summary.result)
 		}
@@ -61,15 +61,18 @@ func (s Summary) Text(width int) string {
 			sentences = append(sentences, m.Label()+": "+text.Count(n)+".")
 		}
 	}
+	if s.reports.accepted > 0 {
+		sentences = append(sentences, "Reports of finished work: "+text.Count(s.reports.accepted)+".")
+	}
 	out.say("", "%s", strings.Join(sentences, " "))
 	writeEntities(out, s.result.Entities, model.ServiceBus)
 	writeEntities(out, s.result.Entities, model.Storage)
 	s.writeRefusals(out)
 	out.WriteString(s.findings.Text(width))
-	if refused := s.refusedReports; refused.count > 0 {
+	if s.reports.refused > 0 {
 		out.line("")
 		out.say("warning: ", "POST /done refused %s, so that work is not counted. The first: %v.",
-			text.Plural(refused.count, "report"), refused.first)
+			text.Plural(s.reports.refused, "report"), s.reports.firstRefusal)
 	}
 	s.writeExpectations(out)
 	return out.String()

@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/queuelab/sim/model"
@@ -28,5 +29,9 @@ func (s Summary) writeExpectations(out *screen) {
 			lead = indent + "holds   "
 		}
 		out.say(lead, "%s is %s, expected %s", e.Name, e.Got, e.Expected)
+	}
+	needsReports := func(e model.Expectation) bool { return e.Metric == model.Lost || e.Metric == model.DuplicateRuns }
+	if s.findings.WorkUnseen && slices.ContainsFunc(s.expect, needsReports) {
+		out.say(indent, "The program reported no work, so each message that it removed counts as done once.")
 	}
 }

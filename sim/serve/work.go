@@ -1,9 +1,9 @@
 package serve
 
-// refusedReports counts the reports of work that named no message. A program seldom looks at the reply, so the summary tells.
-type refusedReports struct {
-	count int
-	first error
+// reports counts those of finished work. A program seldom looks at the reply, so the summary tells of any that were refused.
+type reports struct {
+	accepted, refused int
+	firstRefusal      error
 }
 
 // ReportDone records that a real client has finished the work of a message that it has received, settled or not. The id is
@@ -11,18 +11,21 @@ type refusedReports struct {
 func (s *Server) ReportDone(entity, messageID string) (err error) {
 	r := s.current()
 	r.service.Do(func() {
-		if err = r.service.ReportDone(entity, messageID); err != nil {
-			r.refusedReports.add(err)
-		}
+		err = r.service.ReportDone(entity, messageID)
+		r.reports.add(err)
 	})
 	return err
 }
 
-func (r *refusedReports) add(err error) {
-	if r.count == 0 {
-		r.first = err
+func (r *reports) add(refusal error) {
+	if refusal == nil {
+		r.accepted++
+		return
 	}
-	r.count++
+	if r.refused == 0 {
+		r.firstRefusal = refusal
+	}
+	r.refused++
 }
 
 // recordExit notes that the command has ended by itself.

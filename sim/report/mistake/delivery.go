@@ -27,6 +27,7 @@ type message struct {
 	offer      uint64
 	deliveries []delivery // the oldest first
 	first      [1]delivery
+	updates    int // on Storage
 	reported   bool
 	repeats    int  // reports after the first
 	excused    bool // a fault explains the last of those
@@ -52,6 +53,8 @@ type delivery struct {
 	copy   uint32
 	count  int
 	state  state
+	// On Storage, each Get and each Update of a message gives a receipt with the next number.
+	firstReceipt, lastReceipt int
 
 	at, lockedAt, endedAt time.Duration // LockedAt is earlier than at in a session.
 	reportedAt, triedAt   time.Duration // model.Never: it has not been. TriedAt is a settlement after the lock.
@@ -67,13 +70,13 @@ type delivery struct {
 
 // receiver is one client in one entity.
 type receiver struct {
-	client          model.ClientID
-	deliveries      int
-	held, mostHeld  int
-	lastDeliveryAt  time.Duration
-	finished        int // settlements, and tries
-	highestFinished int // by number
-	lastFinishAt    time.Duration
+	client                          model.ClientID
+	deliveries                      int
+	held, mostHeld                  int
+	lastDeliveryAt                  time.Duration
+	finished                        int // settlements, and tries
+	highestFinished, highestSettled int // by number
+	lastFinishAt                    time.Duration
 }
 
 // buffer is what a delivery's receiver did while its lock ran out.
@@ -128,6 +131,7 @@ func (f *Finder) onDeliver(in *entity, e *model.Event) {
 		by: r, life: f.trouble.lifeOf(e.ClientID, in.Service), number: r.deliveries, copy: e.Copy, count: e.Delivery,
 		at: e.At, lockedAt: e.At, reportedAt: model.Never, triedAt: model.Never, updatedAt: model.Never,
 		inBatch: e.At == r.lastDeliveryAt, buffer: buffer{finished: r.finished},
+		firstReceipt: e.Delivery + m.updates, lastReceipt: e.Delivery + m.updates,
 	})
 	r.lastDeliveryAt = e.At
 	in.hold(r, 1)
@@ -160,16 +164,21 @@ func (f *Finder) lastOf(in *entity, e *model.Event) (*message, *delivery) {
 }
 
 func (f *Finder) onRenew(in *entity, e *model.Event) {
-	_, d := f.lastOf(in, e)
-	if d == nil || !f.isReal(e) {
+	m, d := f.lastOf(in, e)
+	if d == nil {
+		return
+	}
+	m.updates++
+	if !f.isReal(e) {
 		return
 	}
 	d.updatedAt = e.At
 	if in.Service != model.Storage {
 		return
 	}
-	in.triesToSettle = true // An Update is also how a worker puts a message off.
-	if d.state == expired { // SQ-POP-3
+	d.lastReceipt++
+	in.triesToSettle = true                         // An Update is also how a worker puts a message off.
+	if d.state == expired && e.To == model.Hidden { // SQ-POP-3
 		d.state, d.buffer = held, buffer{finished: d.by.finished}
 		in.hold(d.by, 1)
 	}
@@ -179,6 +188,9 @@ func (f *Finder) onRenew(in *entity, e *model.Event) {
 func (f *Finder) onMove(in *entity, e *model.Event) {
 	if e.Kind == model.EventLose {
 		in.lostByBroker++
+	}
+	if e.Cause == model.Updated {
+		f.onRenew(in, e)
 	}
 	m, d := f.lastOf(in, e)
 	switch {
@@ -217,9 +229,7 @@ func (f *Finder) end(in *entity, d *delivery, e *model.Event) {
 	case d.state == completed || d.state == givenBack && e.Cause != model.Released:
 		in.triesToSettle = true
 		r.finish(d, e.At)
-	}
-	if e.Cause == model.Updated {
-		d.updatedAt = e.At
+		r.highestSettled = max(r.highestSettled, d.number)
 	}
 }
 
@@ -293,25 +303,23 @@ func (f *Finder) onCall(in *entity, e *model.Event) {
 	case model.OpDeleteMessage, model.OpUpdateMessage:
 		in.triesToSettle = true
 		if m := f.messages[messageKey{in.ID, e.Offer}]; m != nil && e.Cause == model.MessageNotFound {
-			f.onReceiptRefused(m, e.At)
+			f.onReceiptRefused(m, e.Delivery, e.At)
 		}
 	}
 }
 
-// onReceiptRefused works out what replaced the receipt: a later Get, or the program's own Update (SQ-POP-2).
-func (f *Finder) onReceiptRefused(m *message, at time.Duration) {
-	last := m.last()
-	if f.trouble.excuseOf(last) == byFault { // It may be the retry of a call that worked.
+// onReceiptRefused works out what replaced the receipt: the program's own Update, or a later Get (SQ-POP-2).
+func (f *Finder) onReceiptRefused(m *message, receipt int, at time.Duration) {
+	i := slices.IndexFunc(m.deliveries, func(d delivery) bool { return d.firstReceipt <= receipt && receipt <= d.lastReceipt })
+	if i < 0 {
 		return
 	}
-	for i := range m.deliveries[:len(m.deliveries)-1] {
-		if d := &m.deliveries[i]; d.state == expired && !d.refused && !d.staleUpdate && !d.life.hasEnded() {
-			d.tryLate(at)
-			return
-		}
-	}
-	if last.updatedAt != model.Never && last.state != completed && last.state != dropped && !last.staleUpdate {
-		last.staleUpdate, last.triedAt = true, at
+	switch d := &m.deliveries[i]; {
+	case d.triedAt != model.Never:
+	case receipt < d.lastReceipt && f.trouble.excuseOf(d) != byFault: // After a fault, it may be the retry of that Update.
+		d.staleUpdate, d.triedAt = true, at
+	case d.state == expired:
+		d.tryLate(at)
 	}
 }
 

@@ -56,7 +56,9 @@ func csharp(lines ...string) Code { return Code{"C#", lines} }
 
 func settleCode(e example) []Code {
 	if e.in.Service == model.Storage {
-		return []Code{python("queue.delete_message(message)"), csharp("await queue.DeleteMessageAsync(", "    message.MessageId, message.PopReceipt);")}
+		return []Code{
+			python("queue.delete_message(message)"), csharp("await queue.DeleteMessageAsync(", "    message.MessageId, message.PopReceipt);"),
+		}
 	}
 	return []Code{python("receiver.complete_message(message)"), csharp("await receiver.CompleteMessageAsync(message);")}
 }
@@ -117,10 +119,13 @@ func explainUnsettled(e *evidence, f *Finding) {
 	if d.reportedAt != model.Never {
 		f.Evidence += ", and its work was reported at " + brief(d.reportedAt)
 	}
-	if d.state == expired && !d.letGo {
+	switch {
+	case d.state == expired && !d.letGo:
 		f.Evidence += fmt.Sprintf(". Its %s ended at %s.", e.lock(), brief(d.endedAt))
-	} else {
-		f.Evidence += ". The program then ended by itself."
+	case d.life.hasEnded():
+		f.Evidence += fmt.Sprintf(". The program ended by itself at %s.", brief(d.life.endedAt))
+	default:
+		f.Evidence += fmt.Sprintf(". It was not %s after that.", e.on("settled", "deleted"))
 	}
 	f.Cure = e.on(
 		"Cure: to receive a message only locks it, and it comes again when the lock ends (SB-RECV-4). Complete it after its work. "+
@@ -240,7 +245,7 @@ func explainTwice(e *evidence, f *Finding) {
 }
 
 func explainRepeatByFault(e *evidence, f *Finding) {
-	f.Title = fmt.Sprintf("The work of %s was done more than once, after a fault.", e.messages())
+	f.Title = fmt.Sprintf("The work of %s was done more than once, after a fault or a restart.", e.messages())
 	f.Evidence = fmt.Sprintf("%s is one. Delivery is at least once (%s), so this can happen to any program.",
 		e.name(), e.on("SB-RECV-4", "SQ-VIS-6"))
 	f.Cure = "If it does harm, " + idempotent + "."
@@ -256,8 +261,8 @@ func explainLeft(e *evidence, f *Finding) {
 
 func explainConnections(e *evidence, f *Finding) {
 	f.Title = fmt.Sprintf("The program opened a connection for each of %s.", e.messages())
-	f.Evidence = fmt.Sprintf("Of the %s that it sent or received so, %s each had a connection that carried no other. %s is one.",
-		text.Plural(e.of, "message"), text.Count(e.count), e.name())
+	f.Evidence = fmt.Sprintf("%s of its %s sends or receives there each had a new connection, which carried no other message. %s is one.",
+		text.Count(e.count), text.Count(e.of), e.name())
 	f.Cure = fmt.Sprintf("Cure: each connection costs several round trips, and a namespace allows %s at once (SB-LIM-4). "+
 		"In .NET, keep one ServiceBusClient (SB-SDK-1). In Python, each sender and receiver has a connection of its own, so call "+
 		"get_queue_sender or get_queue_receiver once, outside the loop.", text.Count(model.MaxConnections))

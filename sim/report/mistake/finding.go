@@ -55,6 +55,7 @@ type Code struct {
 type Findings struct {
 	Faults          []string // what happened, in a sentence or two each
 	Mistakes, Notes []Finding
+	WorkUnseen      bool // real clients have completed messages, and have reported no work at all
 }
 
 // Findings judges the run so far, and changes nothing. The result is that of the same events.
@@ -62,6 +63,8 @@ func (f *Finder) Findings(result *model.Result) (found Findings) {
 	for _, x := range f.faults {
 		found.Faults = append(found.Faults, x.describe())
 	}
+	found.WorkUnseen = slices.ContainsFunc(f.entities, func(in *entity) bool { return in.completions > 0 }) &&
+		!slices.ContainsFunc(f.entities, func(in *entity) bool { return in.reports > 0 })
 	cases := f.cases(result)
 	for _, kind := range []Kind{
 		CompletedEarly, LostWhenTaken, NeverReported, NeverSettled, Prefetched, SettledLate, LockExpired, StaleReceipt, WorkedTwice,

@@ -24,7 +24,7 @@ const (
 	waited                       // one of those two, behind earlier messages
 	overtaken                    // one of those two, while later messages were finished
 	doneUnsettled                // it was reported, and then not settled
-	neverTried                   // the program has ended, or the timeout has, and no message of the entity was ever settled
+	neverTried                   // the program has ended, or the timeout has, and it has passed the message by or settles none
 	leftHeld                     // it was unsettled when its receiver or the run was stopped
 	staleReceipt
 	repeated
@@ -100,7 +100,7 @@ func (f *Finder) talliesAt(end time.Duration) tallies {
 // judge counts a message once for its locks, by the symptom that says most.
 func (f *Finder) judge(m *message, end time.Duration, into *tallies) {
 	last := m.last()
-	if last.isRemoved() && !m.reported && (last.life.hasEnded() || end-last.endedAt > idleTime) {
+	if last.isRemoved() && !m.reported && (last.life.hasEnded() || !model.MayStillReport(end-last.endedAt, 0)) {
 		into.add(unreported, m, last)
 	}
 	if m.repeats > 0 && m.excused {
@@ -157,8 +157,10 @@ func (f *Finder) symptomOf(m *message, d *delivery, end time.Duration) (_ sympto
 		return neverTried, f.exited && !in.triesToSettle && !in.RequiresSession
 	case d.state == expired && !d.letGo:
 		return symptomOfExpired(in, d)
-	case f.exited && isDone:
+	case isDone && (f.exited || end-d.reportedAt > idleTime && d.wasLeftBehind(in)):
 		return doneUnsettled, true
+	case f.exited && d.by.highestSettled > d.number && in.Service != model.Storage:
+		return neverTried, true
 	case in.triesToSettle:
 		return 0, false
 	case f.exited:
@@ -167,6 +169,12 @@ func (f *Finder) symptomOf(m *message, d *delivery, end time.Duration) (_ sympto
 		return 0, false
 	}
 	return leftHeld, true
+}
+
+// wasLeftBehind tells a message that was forgotten from one of a batch, which is to be settled when all of that is done.
+func (d *delivery) wasLeftBehind(in *entity) bool {
+	r := d.by
+	return r.highestSettled > d.number || !in.triesToSettle && (r.lastDeliveryAt > d.reportedAt || r.finished >= r.deliveries)
 }
 
 func symptomOfExpired(in *entity, d *delivery) (_ symptom, has bool) {

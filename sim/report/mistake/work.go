@@ -63,7 +63,10 @@ func (f *Finder) explainsRepeat(m *message) bool {
 	if len(m.deliveries) == 1 { // Another message had its id. A sender that was cut off or started again sends twice.
 		return f.trouble.until != noTrouble
 	}
+	if f.trouble.excuseOf(&m.deliveries[0]) != noExcuse {
+		return true
+	}
 	return slices.ContainsFunc(m.deliveries[:len(m.deliveries)-1], func(d delivery) bool {
-		return d.excuse != noExcuse || d.state == dropped || d.state == closed || d.letGo
+		return d.state == dropped || d.state == closed || d.letGo
 	})
 }

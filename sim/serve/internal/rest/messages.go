@@ -202,7 +202,7 @@ func (r *request) updateMessage() *failure {
 	}
 	if failed := r.callOnQueue(func(id model.EntityID) (status model.Cause) {
 		token, status = r.client.UpdateByReceipt(id, token, visibility, text)
-		return status
+		return r.nameIfRefused(id, status)
 	}); failed != nil {
 		return r.nameRange(failed, 1, model.VisibilityRange)
 	}
@@ -216,7 +216,17 @@ func (r *request) deleteMessage() *failure {
 	if failed != nil {
 		return failed
 	}
-	return r.replyEmpty(r.callOnQueue(func(id model.EntityID) model.Cause { return r.client.DeleteByReceipt(id, token) }))
+	return r.replyEmpty(r.callOnQueue(func(id model.EntityID) model.Cause {
+		return r.nameIfRefused(id, r.client.DeleteByReceipt(id, token))
+	}))
+}
+
+// nameIfRefused tells the history which message a stale receipt was for. It returns the status that it is given.
+func (r *request) nameIfRefused(in model.EntityID, status model.Cause) model.Cause {
+	if status == model.MessageNotFound {
+		r.service.NameRefused(in, r.messageID)
+	}
+	return status
 }
 
 func (r *request) clearMessages() *failure {
