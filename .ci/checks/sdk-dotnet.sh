@@ -15,4 +15,5 @@ checks=(dotnet "$scratch/bin/Checks.dll")
 serve_tests "$scratch" --no-throttle -- "${checks[@]}" standard "${1:-.}"
 serve_tests "$scratch" --no-throttle --queue unused --set servicebus.tier=premium -- "${checks[@]}" premium "${1:-.}"
 serve_tests "$scratch" -- "${checks[@]}" throttled "${1:-.}"
+serve_tests "$scratch" .ci/sdks/faults.yaml -- "${checks[@]}" faulty "${1:-.}"
 tally "$scratch"

@@ -24,6 +24,8 @@ abstract class Fixture : IAsyncDisposable
         return clients[^1];
     }
 
+    public virtual Task Begin() => Task.CompletedTask;
+
     public async ValueTask DisposeAsync()
     {
         foreach (var client in clients) await client.DisposeAsync();

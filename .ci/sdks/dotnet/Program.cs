@@ -8,11 +8,12 @@ var tests =
     from type in Assembly.GetExecutingAssembly().GetTypes()
     where type.IsSubclassOf(typeof(Fixture)) && (type.GetCustomAttribute<NeedsAttribute>()?.Server ?? Server.Standard) == server
     from method in type.GetMethods(BindingFlags.Public | BindingFlags.Instance | BindingFlags.DeclaredOnly)
-    where Regex.IsMatch($"{type.Name}.{method.Name}", args.ElementAtOrDefault(1) ?? "")
+    where method.GetBaseDefinition() == method && Regex.IsMatch($"{type.Name}.{method.Name}", args.ElementAtOrDefault(1) ?? "")
     select method;
 
-// The tests mostly wait, so many run at once. Those of throttling would spend each other's credits.
-var options = new ParallelOptions { MaxDegreeOfParallelism = server == Server.Throttled ? 1 : 8 };
+// The tests mostly wait, so many run at once. Those of throttling would spend each other's credits,
+// and a fault reaches every client.
+var options = new ParallelOptions { MaxDegreeOfParallelism = server is Server.Throttled or Server.Faulty ? 1 : 8 };
 await Parallel.ForEachAsync(tests, options, async (test, cancel) =>
 {
     var name = $"{test.DeclaringType!.Name}.{test.Name}";
@@ -31,11 +32,12 @@ await Parallel.ForEachAsync(tests, options, async (test, cancel) =>
 static async Task Run(MethodInfo test)
 {
     await using var fixture = (Fixture)Activator.CreateInstance(test.DeclaringType!)!;
+    await fixture.Begin();
     await (Task)test.Invoke(fixture, null)!;
 }
 
-/// <summary>How the check has started the server. Only Throttled has Azure's limits on the rate of calls.</summary>
-enum Server { Standard, Premium, Throttled }
+/// <summary>How the check has started the server. Only Throttled and Faulty have Azure's limits on the rate of calls.</summary>
+enum Server { Standard, Premium, Throttled, Faulty }
 
 [AttributeUsage(AttributeTargets.Class)]
 class NeedsAttribute(Server server) : Attribute
