@@ -87,6 +87,14 @@ func TestACallWhoseReplyIsLostTakesEffect(t *testing.T) {
 	})
 }
 
+func TestASkipShortensTheSilenceOfALostReply(t *testing.T) {
+	withPlayed(t, "", func(t *testing.T, p *played) {
+		p.loseReplies(model.Sends)
+		time.AfterFunc(time.Second, func() { p.skipTime(110 * time.Second) })
+		assert.Equal(t, 10*time.Second, p.unanswered(time.Hour, "POST", "/orders/messages", messageXML("m")))
+	})
+}
+
 func TestAnOutageGives503UntilItEnds(t *testing.T) {
 	withPlayed(t, "", func(t *testing.T, p *played) {
 		p.loseReplies(model.AllCalls) // A service that is down has no reply to lose.

@@ -17,7 +17,7 @@ import (
 const (
 	preciseTime        = "2006-01-02T15:04:05.0000000Z"
 	maxClientRequestID = 1024 // A longer one is not sent back (SQ-REQ-3).
-	// maxSilence is longer than .NET waits for a reply (SQ-RETRY-1). It is for clients that would wait for ever.
+	// maxSilence is longer than .NET waits for a reply (SQ-RETRY-1). It is for clients that would wait for ever (W-LOST-5).
 	maxSilence = 2 * time.Minute
 )
 
@@ -39,13 +39,20 @@ func replyXML[T any](r *request, body T) *failure {
 	return r.reply(http.StatusOK, append(newDocument(), text...))
 }
 
-// withhold keeps the connection open and silent until the client gives up, or for maxSilence. It does not return.
+// beginSilence needs the lock. The silence is on the service's clock, so a skip shortens it.
+func (r *request) beginSilence() {
+	r.silenceOver = make(chan struct{})
+	r.silence = r.service.After(maxSilence, func() { close(r.silenceOver) })
+}
+
+// withhold keeps the connection open until the client gives up, or the silence is over. It does not return.
 func (r *request) withhold() {
 	// The server sees a client leave only once the body has been read. If that fails, the client has left.
 	_, _ = io.Copy(io.Discard, io.LimitReader(r.in.Body, maxMessageBody))
 	select {
 	case <-r.in.Context().Done():
-	case <-time.After(maxSilence):
+		r.service.Do(r.silence.Stop)
+	case <-r.silenceOver:
 	}
 	panic(http.ErrAbortHandler) // which closes the connection with no reply
 }

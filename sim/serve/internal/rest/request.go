@@ -14,6 +14,7 @@ import (
 
 	"example.com/queuelab/sim/internal/message"
 	"example.com/queuelab/sim/model"
+	"example.com/queuelab/sim/serve/internal/live"
 )
 
 // The bounds of a request's body. XML can take six bytes for one of a message's text.
@@ -44,6 +45,8 @@ type request struct {
 	about        *message.Delivery // what its pop receipt says, if it has one
 	replyLost    bool
 	lossRecorded bool // with the messages that it concerns
+	silence      *live.Timer
+	silenceOver  chan struct{}
 }
 
 // header takes a name as [http.CanonicalHeaderKey] spells it, which saves that work.

@@ -94,7 +94,9 @@ func (r *request) callOnQueue(f func(model.EntityID) model.Cause) *failure {
 		if err != nil {
 			return refused(err)
 		}
-		r.replyLost = r.service.LosesReply(service.CallKind(r.op))
+		if r.replyLost = r.service.LosesReply(service.CallKind(r.op)); r.replyLost {
+			r.beginSilence()
+		}
 		status := f(id)
 		if r.replyLost && !r.lossRecorded {
 			r.client.RecordLostReply(id, r.op, r.about)
