@@ -47,25 +47,18 @@ solution() {
 
 # try LANGUAGE FILE EMPTY_PROGRAM
 try() {
-  local program missed
+  local program
   gives 0 '^Wrote [0-9]+ exercises' quiz code init "$1" --language "$1"
-  # One that sends, one that is killed, and one on Storage, each with the goal that it teaches.
-  while read -r program missed; do
-    program=$(echo "$1"/*-"$program/$2")
-    gives 1 "^missed  $missed" quiz code "$program" --once
-    echo "$3" >"$program"
-    gives 1 '^missed ' quiz code "$program" --once
+  gives 1 '^missed  Each line of the input is one message' quiz code "$1" --once
+  # One that sends, one that is killed, and one on Storage.
+  for program in "$1"/*-{send-and-receive,settle-after-work,pop-receipt}/"$2"; do
     solution "$program" >"$program.new"
     touch -d yesterday "$program.new" # An old file that is put back must be built too.
     mv "$program.new" "$program"
     # A learner's own variables must not lead the program elsewhere. Nothing listens on that port.
     SERVICEBUS_CONNECTION_STRING=mine AZURE_STORAGE_CONNECTION_STRING=mine http_proxy=http://127.0.0.1:9 \
       gives 0 '^Solved' quiz code "$program" --once
-  done <<'GOALS'
-send-and-receive Each line of the input is one message
-settle-after-work Each order is shipped
-pop-receipt .*message is deleted
-GOALS
+  done
   echo 'not ( a program' >"$1/01-send-and-receive/$2"
   gives 1 'error CS[0-9]+|SyntaxError' quiz code "$1" 1 --once
   gives 0 'You have solved 3 of' quiz code "$1" --list

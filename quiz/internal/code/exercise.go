@@ -19,7 +19,7 @@ import (
 //go:embed exercises
 var files embed.FS
 
-// Exercise is one program to mend.
+// Exercise is one program to repair.
 type Exercise struct {
 	// ID never changes, because progress is saved under it.
 	ID     string
@@ -27,8 +27,6 @@ type Exercise struct {
 	Title  string
 	// Topic is that of the questions on the same matter, and Lesson is the id of the lesson that teaches it.
 	Topic, Lesson string
-	// Misses is the ID of the goal that the given program is meant to miss.
-	Misses string
 
 	entities string // as a scenario writes them
 	judge    func(*trial)

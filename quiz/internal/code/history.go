@@ -36,8 +36,8 @@ type history struct {
 }
 
 type offer struct {
-	name      string
-	byProgram bool
+	name    string
+	bySetup bool
 }
 
 // progress is how far one start of the program has come. A time that has not come is zero.
@@ -88,10 +88,11 @@ func (h *history) observe(e model.Event) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	if e.Kind == model.EventOffer && h.kept < maxEvents {
-		h.offers[e.Offer] = offer{e.Message, e.Producer != serve.SetupClient}
+		h.offers[e.Offer] = offer{e.Message, e.Producer == serve.SetupClient}
 	}
 	e.Message, e.Fields = h.offers[e.Offer].name, nil
-	if e.Producer == serve.SetupClient || e.Consumer == serve.SetupClient {
+	isJudges := e.Producer == serve.SetupClient || e.Consumer == serve.SetupClient
+	if isJudges || e.Kind == model.EventEnqueue && h.offers[e.Offer].bySetup {
 		return
 	}
 	if h.process == nil {
@@ -136,8 +137,11 @@ func (h *history) keep(e model.Event) {
 		if e.Kind == model.EventDeliver && h.record.lives[e.Message].count(model.EventDeliver) >= maxDeliveries {
 			h.status.loop = fmt.Sprintf("it has received one message more than %d times", maxDeliveries)
 		}
-		if h.offers[e.Offer].byProgram {
+		if !h.offers[e.Offer].bySetup {
 			h.record.noteSend(e)
+		}
+		if e.Kind == model.EventComplete {
+			h.record.removedAt = append(h.record.removedAt, e.At)
 		}
 		h.record.lives[e.Message] = append(h.record.lives[e.Message], e)
 	}

@@ -67,7 +67,9 @@ func deadLetter(t *trial) {
 
 func resubmit(t *trial) {
 	orders, bodies := t.names("order", 5), map[string]string{}
-	bad, mended := pick(orders, 2)
+	// The last one is to be sent again. So the program has met each bad one by the time that it is stopped.
+	bad, retried := pick(orders[:len(orders)-1], 2)
+	retried = append(retried, orders[len(orders)-1])
 	for _, name := range orders {
 		bodies[name] = fmt.Sprint(1+rand.IntN(20), " books")
 		m, reason := newMessage(name, bodies[name]), "WarehouseDown"
@@ -78,23 +80,23 @@ func resubmit(t *trial) {
 		t.send("orders", m)
 		t.check(t.server.DeadLetter("orders", reason))
 	}
-	t.run(plan{over: func(r *record) bool { return r.all(mended, life.isRemoved) && r.enqueued >= len(mended) }})
+	t.run(plan{over: func(r *record) bool { return r.all(retried, life.isRemoved) && len(r.enqueuedAt) >= len(retried) }})
 
 	r, live, dead := t.history.snapshot(), t.byID("orders"), t.byID(deadOrders)
-	t.say("The dead-letter queue had %d messages: %d for WarehouseDown, and %d for BadAddress.", len(orders), len(mended), len(bad))
-	t.tell(r, model.ServiceBus, slices.Concat(mended, bad))
+	t.say("The dead-letter queue had %d messages: %d for WarehouseDown, and %d for BadAddress.", len(orders), len(retried), len(bad))
+	t.tell(r, model.ServiceBus, slices.Concat(retried, bad))
 	t.say("Now orders has %s, and its dead-letter queue has %d.",
 		text.Plural(len(t.server.Contents("orders")), "message"), len(t.server.Contents(deadOrders)))
 	t.goal("resubmitted", "Each WarehouseDown order is in orders again, with its id, body and properties",
-		fault("No message in orders has the id", mended, func(name string) bool { return live[name] == nil }),
-		fault("There more than once", mended, func(name string) bool { return len(live[name]) > 1 }),
-		fault("The body or a property is lost", mended, func(name string) bool {
+		fault("No message in orders has the id", retried, func(name string) bool { return live[name] == nil }),
+		fault("There more than once", retried, func(name string) bool { return len(live[name]) > 1 }),
+		fault("The body or a property is lost", retried, func(name string) bool {
 			return live[name] != nil && (live[name][0].Body != bodies[name] || !strings.HasSuffix(property(live[name][0], "customer"), name))
 		}))
 	t.goal("removed", "Each of those leaves the dead-letter queue, after its copy is sent",
-		fault("Still there", mended, func(name string) bool { return dead[name] != nil }),
-		r.unless("Removed before its copy was sent", mended, func(l life) bool {
-			return !l.isRemoved() || !l[l.first(model.EventComplete):].has(model.EventEnqueue)
+		fault("Still there", retried, func(name string) bool { return dead[name] != nil }),
+		r.unless("Removed before its copy was sent", retried, func(l life) bool {
+			return !l.isRemoved() || !l.has(model.EventEnqueue) || l[l.first(model.EventEnqueue)].At <= l[l.first(model.EventComplete)].At
 		}))
 	t.goal("kept", "The BadAddress orders stay in the dead-letter queue",
 		fault("Gone from there", bad, func(name string) bool { return dead[name] == nil }),

@@ -52,22 +52,26 @@ func slowWork(t *trial, kind string, count int, takes time.Duration) {
 
 	r := t.history.snapshot()
 	t.tell(r, model.ServiceBus, names)
+	if early := those(names, func(name string) bool { return r.lives[name].isReceivedBefore(r.lives[names[0]]) }); len(early) > 1 {
+		t.say("The broker had handed out and locked %s before the work on the first one was done.", text.Plural(len(early), kind))
+	}
 	t.goal("locked", "No lock expires", r.unless("The lock expired", names, func(l life) bool { return !l.hasLostLock() }))
 	t.worked(r, "The work of each "+kind+" is done", names, takes)
 	t.removed(r, "Each "+kind+" is completed, after its work", model.ServiceBus, names)
 }
 
 func runTwice(t *trial) {
-	orders, folder := t.names("order", 3), filepath.Join(t.folder, "invoices")
+	orders, folder := t.names("order", 4), filepath.Join(t.folder, "invoices")
 	t.check(os.Mkdir(folder, 0o700))
 	t.environment = append(t.environment, "INVOICE_FOLDER="+folder)
-	// Two orders have the same body, so that only the id tells them apart.
+	// Orders share their bodies, so that only the id tells them apart.
 	books := 2 + rand.IntN(50)
 	body := func(name string) string { return fmt.Sprint(books+slices.Index(orders, name)%2, " books") }
 	t.sendEach("orders", orders, body)
 	t.run(plan{
+		// The program dies in its third order. The second does not come again, so its invoice must outlive the crash.
 		crash: func(r *record, e model.Event) bool {
-			return e.Kind == model.EventWorkDone && r.some(orders, life.isWorked)
+			return e.Kind == model.EventWorkDone && len(those(orders, func(name string) bool { return r.lives[name].isWorked() })) >= 2
 		},
 		// The sender repeats a send too. So a handler cannot pass by reporting its work before it does it.
 		whileDown: func() { t.sendEach("orders", orders[:1], body) },

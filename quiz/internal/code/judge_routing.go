@@ -111,7 +111,7 @@ func requestReply(t *trial) {
 		m.Fields.System[filter.ReplyTo] = filter.String(replyTo[name])
 		t.send("quotes", m)
 	}
-	t.run(plan{over: func(r *record) bool { return r.all(requests, life.isRemoved) && r.enqueued >= len(requests) }})
+	t.run(plan{over: func(r *record) bool { return r.all(requests, life.isRemoved) && len(r.enqueuedAt) >= len(requests) }})
 
 	// The prices differ, so a reply's body shows which request it answers.
 	r, replies, sentTo := t.history.snapshot(), map[string][]serve.Message{}, map[string]string{}
@@ -140,5 +140,6 @@ func requestReply(t *trial) {
 		fault("No reply has this as its CorrelationId", requests, func(name string) bool {
 			return replies[name] == nil || field(replies[name][0], filter.CorrelationID) != name
 		}))
-	t.goal("removed", "Each request is completed", r.unless("Not completed", requests, life.isRemoved))
+	t.goal("removed", "Each request is completed, after its reply is sent", r.unless("Not completed", requests, life.isRemoved),
+		faultIf(r.hasRemovedFirst(), "A request was completed first. A crash before the send would leave it with no reply."))
 }

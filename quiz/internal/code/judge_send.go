@@ -64,14 +64,14 @@ func sendAndReceive(t *trial) {
 		bodies[name] = "Paid for " + t.names("order", 1)[0]
 		return bodies[name]
 	})
-	t.run(plan{over: func(r *record) bool { return r.all(receipts, life.isRemoved) && r.enqueued >= len(orders) }})
+	t.run(plan{over: func(r *record) bool { return r.all(receipts, life.isRemoved) && len(r.enqueuedAt) >= len(orders) }})
 
 	r, s := t.history.snapshot(), t.sentTo("orders", orders)
 	t.tell(r, model.ServiceBus, receipts)
 	t.goal("sent", "Each line of the input is one message in orders", s.missing(), s.repeated())
 	t.goal("printed", "The body of each receipt is printed",
 		r.unless("Never received", receipts, life.isReceived),
-		fault("Not in the output", receipts, func(name string) bool { return !strings.Contains(t.output.String(), bodies[name]) }))
+		fault("Not in the output", receipts, func(name string) bool { return t.output.count(bodies[name]) == 0 }))
 	t.goal("removed", "Each receipt is removed from its queue", r.unless("Not completed", receipts, life.isRemoved))
 }
 
@@ -136,7 +136,7 @@ func sendTwice(t *trial) {
 	// Two payments differ only in their number, so that an id made of the customer and the amount loses one.
 	payments, customers, amount := t.names("payment", 5), t.names("customer", 4), 10+rand.IntN(80)
 	t.give(payments, func(i int) string { return fmt.Sprint(customers[i%4], " ", amount+i%4) })
-	t.run(plan{crash: func(r *record, e model.Event) bool { return e.Kind == model.EventEnqueue && r.enqueued == 2 }})
+	t.run(plan{crash: func(r *record, e model.Event) bool { return e.Kind == model.EventEnqueue && len(r.enqueuedAt) == 2 }})
 
 	r := t.history.snapshot()
 	if r.crashed {

@@ -17,12 +17,14 @@ func popReceipt(t *trial) {
 
 	r := t.history.snapshot()
 	t.tell(r, model.Storage, jobs)
-	t.goal("saved", "The job's message is updated between its two steps", r.unless("Not updated", jobs, func(l life) bool {
+	t.goal("saved", "The job's progress is saved in its message, between the two steps", r.unless("No new text was saved", jobs, func(l life) bool {
 		l = l.afterReceipt()
 		if done := l.first(model.EventWorkDone); done >= 0 {
 			l = l[:done]
 		}
-		return slices.ContainsFunc(l, func(e model.Event) bool { return e.Kind == model.EventRenew || e.Cause == model.Updated })
+		return slices.ContainsFunc(l, func(e model.Event) bool {
+			return (e.Kind == model.EventRenew || e.Cause == model.Updated) && e.StoredBytes != 0
+		})
 	}))
 	t.worked(r, "The job is done", jobs, 0)
 	t.removed(r, "The job's message is deleted, after its work", model.Storage, jobs)
@@ -47,17 +49,19 @@ func poison(t *trial) {
 
 	r, moved := t.history.snapshot(), t.bodies("jobs-poison")
 	l, copies := r.lives[bad[0]], moved[bodies[bad[0]]]
-	deliveries := l.count(model.EventDeliver)
+	// A broker cannot tell a delivery that is tried from one that is only moved. The work prints a line for each try.
+	deliveries, tried := l.count(model.EventDeliver), t.output.count("Resizing "+bodies[bad[0]])
 	t.tell(r, model.Storage, slices.Concat(good, bad))
 	t.say("The queue jobs-poison has %s.", text.Plural(len(t.server.Contents("jobs-poison")), "message"))
 	t.goal("moved", "The job that always fails is moved to jobs-poison",
 		faultIf(copies == 0, "No message there has the text of %s.", bad[0]),
 		faultIf(!l.isRemoved(), "%s is there, but is still in jobs too.", bad[0]),
 		faultIf(copies > 1, "%s is there %s.", bad[0], text.Times(copies)),
-		faultIf(l.isRemoved() && l[l.first(model.EventComplete)].At < r.firstEnqueueAt,
+		faultIf(l.isRemoved() && len(r.enqueuedAt) > 0 && l[l.first(model.EventComplete)].At < r.enqueuedAt[0],
 			"%s was deleted before its copy was sent. A crash between the two would lose it.", bad[0]))
 	t.goal("tries", fmt.Sprintf("It is tried %d times first, and no more", tries),
 		faultIf(deliveries == 0, "It was never received."),
+		faultIf(tried != tries, "Its work was started %s.", text.Times(tried)),
 		faultIf(deliveries < tries || deliveries > mostDeliveries, "It was received %s.", text.Times(deliveries)))
 	t.worked(r, "Each other job is done", good, 0)
 	t.removed(r, "Each of those is deleted, after its work", model.Storage, good)

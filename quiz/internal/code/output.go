@@ -28,6 +28,13 @@ func (o *output) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
+// count says how often a text is in what is kept.
+func (o *output) count(s string) int {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	return strings.Count(string(o.start)+string(o.end), s)
+}
+
 // String gives a line that is repeated many times only once.
 func (o *output) String() string {
 	o.mutex.Lock()

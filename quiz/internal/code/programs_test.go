@@ -23,8 +23,29 @@ var (
 	csharpFlag = flag.String("csharp", "", "a program that builds SOURCE into FOLDER/program.dll, given those two")
 )
 
-// attempt is a program, and the goal that it must miss. With none, it must pass.
-type attempt struct{ name, source, misses string }
+// attempt is a program, the goal that it must miss, and a pattern that its report must match. With no goal, it must pass.
+type attempt struct{ name, source, misses, shows string }
+
+// taught has the goal that each given program must miss, and the sign of its mistake. A program that only fails misses
+// most goals too, but does not show that sign.
+var taught = map[string]struct{ misses, shows string }{
+	"send-and-receive":  {"sent", `orders has 0 messages\.\n.*: received.*Still in the queue`},
+	"settle-after-work": {"worked", `: received, completed, program killed\.`},
+	"lock-expiry":       {"locked", `: received, lock expired.*work done`},
+	"dead-letter":       {"dead-lettered", `\(received, abandoned\) 9 times; .*MaxDeliveryCountExceeded`},
+	"resubmit":          {"resubmitted", `: received.*Still in the dead-letter queue\.\nNow orders has 0 messages`},
+	"sessions":          {"worked", `refused the call Receive .* InvalidOperation`},
+	"rule":              {"no-others", `review got 7 messages\. Its rules: \$Default and large-emea`},
+	"request-reply":     {"matched", `waits at app-replies\. The reply is in web-replies, with no CorrelationId`},
+	"send-twice":        {"once", `payments has 8 messages\.\nDuplicate detection dropped 0`},
+	"run-twice":         {"once", `work done, program killed.*; received, work done, completed`},
+	"schedule":          {"due", `can be received now, and expires in`},
+	"batches":           {"sent", `made 1 call to send|MessageSizeExceededError`},
+	"prefetch":          {"locked", `locked 7 photos before the work on the first`},
+	"pop-receipt":       {"removed", `refused the call DeleteMessage once, with MessageNotFound`},
+	"poison":            {"moved", `\(received, visible again\) \d times`},
+	"encoding":          {"base64", `It is not Base64`},
+}
 
 // anyGoal stands for whichever goal is missed.
 const anyGoal = "any"
@@ -42,8 +63,9 @@ func TestPrograms(t *testing.T) {
 		}
 		for _, e := range All() {
 			attempts := append(otherAttempts(t, e, language),
-				attempt{"given", e.Given(language), e.Misses}, attempt{"solution", e.Solution(language), ""},
-				attempt{"empty", map[sandbox.Language]string{sandbox.CSharp: "return;\n"}[language], anyGoal})
+				attempt{"given", e.Given(language), taught[e.ID].misses, taught[e.ID].shows},
+				attempt{name: "solution", source: e.Solution(language)},
+				attempt{name: "empty", source: map[sandbox.Language]string{sandbox.CSharp: "return;\n"}[language], misses: anyGoal})
 			for _, a := range attempts {
 				t.Run(fmt.Sprint(string(language), "/", e.ID, "/", a.name), func(t *testing.T) {
 					t.Parallel()
@@ -51,6 +73,7 @@ func TestPrograms(t *testing.T) {
 					require.NoError(t, err)
 					t.Log("\n" + describe(v))
 					checkVerdict(t, v, a.misses)
+					assert.Regexp(t, a.shows, describe(v))
 				})
 			}
 		}
@@ -115,7 +138,7 @@ func otherAttempts(t *testing.T, e *Exercise, language sandbox.Language) (attemp
 			if strings.HasPrefix(source, "<") {
 				source = edit(t, e.Solution(language), source)
 			}
-			attempts = append(attempts, attempt{name, source, misses})
+			attempts = append(attempts, attempt{name: name, source: source, misses: misses})
 		}
 	}
 	return attempts

@@ -15,9 +15,9 @@ type record struct {
 	changed string // an entity that the program has changed or deleted
 	crashed bool
 
-	// These count the messages that the program has sent: those that were stored, and those dropped as duplicates.
-	enqueued, duplicates int
-	firstEnqueueAt       time.Duration
+	duplicates int // the program's messages that duplicate detection has dropped
+	// When each of its messages was stored, and when it removed one. The steps of a transaction have the same time.
+	enqueuedAt, removedAt []time.Duration
 }
 
 type refusal struct {
@@ -37,10 +37,18 @@ func (r *record) noteSend(e model.Event) {
 	case e.Kind == model.EventDuplicate:
 		r.duplicates++
 	case e.Kind == model.EventEnqueue && e.Cause == model.None:
-		if r.enqueued++; r.enqueued == 1 {
-			r.firstEnqueueAt = e.At
+		r.enqueuedAt = append(r.enqueuedAt, e.At)
+	}
+}
+
+// hasRemovedFirst reports whether the program has ever removed more messages than it had sent.
+func (r *record) hasRemovedFirst() bool {
+	for i, at := range r.removedAt {
+		if i == len(r.enqueuedAt) || at < r.enqueuedAt[i] {
+			return true
 		}
 	}
+	return false
 }
 
 // noteCrash adds the crash to the life of each message that the program was busy with.
@@ -114,6 +122,11 @@ func (l life) workTime() time.Duration {
 		return l[i].At - l[0].At
 	}
 	return 0
+}
+
+// isReceivedBefore reports whether it was delivered before the work of another message was done.
+func (l life) isReceivedBefore(other life) bool {
+	return l.isReceived() && other.isWorked() && l.afterReceipt()[0].At < other.afterReceipt()[0].At+other.workTime()
 }
 
 func (l life) hasLostLock() bool {

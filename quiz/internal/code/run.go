@@ -3,9 +3,8 @@ package code
 import (
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -47,13 +46,9 @@ type plan struct {
 // run runs the program to its end, and again after a crash. It does not use [serve.Server.Run], whose crashes come at a
 // time: here the program must die inside one call, however slow the machine is.
 func (t *trial) run(p plan) {
-	certificate := filepath.Join(t.folder, "authority.pem")
-	t.check(os.WriteFile(certificate, t.server.Authority(), 0o600))
-	t.environment = append(t.environment,
-		"SERVICEBUS_CONNECTION_STRING="+t.server.ServiceBusConnectionString(),
-		"AZURE_STORAGE_CONNECTION_STRING="+t.server.StorageConnectionString(),
-		"QUEUELAB_URL="+t.server.ControlURL(),
-		"QUEUELAB_CA_FILE="+certificate, "REQUESTS_CA_BUNDLE="+certificate,
+	services, err := t.server.Environment(t.folder)
+	t.check(err)
+	t.environment = append(slices.Concat(t.environment, services),
 		"NO_PROXY=127.0.0.1,localhost", "no_proxy=127.0.0.1,localhost",
 		"PYTHONUNBUFFERED=1", "PYTHONUTF8=1") // A program that is killed must have written what it printed.
 	if t.err == nil && t.runOnce(p) {

@@ -43,10 +43,13 @@ func (l life) story(service model.Service) string {
 		parts = slices.Concat(parts[:most-2], []string{"..."}, parts[len(parts)-1:])
 	}
 	story := strings.Join(parts, "; ")
-	if !l.isRemoved() && !l.has(model.EventDeadLetter) && !l.has(model.EventLose) {
-		story += ". Still in the queue"
+	switch {
+	case l.isRemoved() || l.has(model.EventDeadLetter) || l.has(model.EventLose):
+		return story
+	case strings.HasSuffix(l.afterReceipt()[0].Entity, model.DeadLetterSuffix):
+		return story + ". Still in the dead-letter queue"
 	}
-	return story
+	return story + ". Still in the queue"
 }
 
 // countRepeats replaces each run of at least so many equal parts with one that gives their number.
@@ -72,6 +75,8 @@ func stepOf(e model.Event, service model.Service) string {
 	switch e.Kind {
 	case model.EventDeliver:
 		return "received"
+	case model.EventEnqueue:
+		return "copy sent"
 	case model.EventWorkDone:
 		return "work done"
 	case model.EventRenew:

@@ -62,7 +62,8 @@ func TestAnEmptyProgramPassesNone(t *testing.T) {
 			assert.False(t, v.Passed())
 			assert.Empty(t, v.Ending)
 			assert.NotEmpty(t, v.Messages)
-			goalOf(t, v, e.Misses)
+			goalOf(t, v, taught[e.ID].misses)
+			assert.NotRegexp(t, taught[e.ID].shows, describe(v), "the sign must tell the given program from one that does nothing")
 			for _, g := range v.Goals {
 				assert.Equal(t, g.Met, g.Why == "", g.Text)
 			}

@@ -31,6 +31,7 @@ while (true) // QueueLab stops the program
 // The work. Leave it as it is.
 async Task Resize(QueueMessage message)
 {
+    Console.WriteLine($"Resizing {message.Body}"); // QueueLab counts the tries by this line
     Console.WriteLine($"Resized {JsonNode.Parse(message.Body.ToString())!["photo"]}");
     await http.PostAsJsonAsync($"{queueLab}/done", new { id = message.MessageId });
 }

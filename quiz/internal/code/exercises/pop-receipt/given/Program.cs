@@ -21,7 +21,7 @@ while ((await queue.ReceiveMessageAsync(visibilityTimeout)).Value is { } message
     }
 
     await Publish(message);
-    // TODO: this call fails. Find out why, and mend it.
+    // TODO: this call fails. Find out why, and fix it.
     await queue.DeleteMessageAsync(message.MessageId, popReceipt);
 }
 

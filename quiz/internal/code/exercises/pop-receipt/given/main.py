@@ -21,5 +21,5 @@ with QueueClient.from_connection_string(connection_string, "jobs") as queue:
             )
 
         publish(message)
-        # TODO: this call fails. Find out why, and mend it.
+        # TODO: this call fails. Find out why, and fix it.
         queue.delete_message(message.id, message.pop_receipt)
