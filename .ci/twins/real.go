@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/queuelab/sim/model"
@@ -80,8 +81,15 @@ func (t *twin) runReal(processes []*process) (*realRun, error) {
 }
 
 func (t *twin) play(server *serve.Server, processes []*process, run *realRun) error {
+	address, _, _ := server.Addresses()
+	network, err := startNetwork(address, t.scenario.ServiceBus.Latency)
+	if err != nil {
+		return err
+	}
+	defer network.Close()
 	planned := t.plan
-	planned.ConnectionString, planned.Zero = server.ServiceBusConnectionString(), time.Now().Add(-server.Now())
+	planned.ConnectionString = strings.Replace(server.ServiceBusConnectionString(), address, network.Addr().String(), 1)
+	planned.Zero = time.Now().Add(-server.Now())
 	waitUntil := func(at time.Duration) { run.sleepUntil(planned.Zero.Add(at)) }
 	run.stalled = server.Now()
 	if err := processes[0].play(planned); err != nil {

@@ -1,6 +1,5 @@
 title: A handler that throws has its message abandoned
 about: SB-PROC-3, SB-LOCK-4. One message always fails, one fails once, and the handler dead-letters a third.
-servicebus: {latency: 2ms}
 until: 15s
 queues: {jobs: {maxDeliveryCount: 4}}
 producers: {source: {to: jobs, count: 4, batchSize: 100}}

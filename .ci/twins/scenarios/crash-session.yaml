@@ -1,6 +1,5 @@
 title: A killed process frees its session at once
 about: SB-SESS-7, SB-SESS-9. The message that it was working on comes next, with the same delivery count.
-servicebus: {latency: 2ms}
 until: 15s
 queues: {steps: {requiresSession: true}}
 producers: {flow: {to: steps, count: 3, sessionId: s, batchSize: 100}}

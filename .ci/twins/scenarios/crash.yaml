@@ -1,6 +1,5 @@
 title: The locks of a killed process run out
 about: SB-LOCK-11, SB-LOCK-14. Both messages that it was working on wait for that, and later ones overtake them.
-servicebus: {latency: 2ms}
 until: 18s
 queues: {jobs: {lockDuration: 10s}}
 producers: {source: {to: jobs, count: 6, batchSize: 100}}

@@ -1,6 +1,5 @@
 title: A processor that waits connects again after a cut
 about: SB-LOCK-14, SB-PROC-11. A message comes just after the cut.
-servicebus: {latency: 2ms}
 until: 10s
 queues: {jobs: {}}
 producers: {source: {to: jobs, start: 3.25s, count: 1}}

@@ -1,6 +1,5 @@
 title: A cut connection drops the buffer
 about: SB-PRE-12, SB-LOCK-14. The dropped messages come again when their locks end.
-servicebus: {latency: 2ms}
 until: 23s
 queues: {jobs: {lockDuration: 13s}}
 producers: {source: {to: jobs, count: 5, batchSize: 100}}

@@ -1,6 +1,5 @@
 title: A cut connection ends a session
 about: SB-SESS-9, SB-PROC-13. The handler goes on, and cannot complete its message. Then the slot accepts the session again.
-servicebus: {latency: 2ms}
 until: 17s
 queues: {steps: {requiresSession: true}}
 producers: {flow: {to: steps, count: 3, sessionId: s, batchSize: 100}}

@@ -1,6 +1,5 @@
 title: A message is renewed and completed after its connection was cut
 about: SB-LOCK-14. The client connects again, and the lock is still good.
-servicebus: {latency: 2ms}
 until: 16s
 queues: {jobs: {lockDuration: 8s}}
 producers: {source: {to: jobs, count: 2, batchSize: 100}}

@@ -1,6 +1,5 @@
 title: A dropped lock fails the renewal and the completion
 about: SB-LOCK-12, SB-PROC-12. The handler is not stopped, and the message runs again with the same delivery count.
-servicebus: {latency: 2ms}
 until: 15s
 queues: {jobs: {lockDuration: 8s}}
 producers: {source: {to: jobs, count: 1}}

@@ -1,6 +1,5 @@
 title: A delivery that is lost on its way comes again when its lock ends
 about: SB-LOCK-7. The receive counts as empty after tryTimeout.
-servicebus: {latency: 2ms}
 until: 14s
 queues: {jobs: {lockDuration: 9s}}
 producers: {source: {to: jobs, count: 2, batchSize: 100}}

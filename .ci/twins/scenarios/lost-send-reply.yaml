@@ -1,6 +1,5 @@
 title: A send whose reply is lost is stored twice, unless duplicates are detected
 about: SB-RETRY-2, SB-RETRY-4. The sender notices after tryTimeout, and sends again.
-servicebus: {latency: 2ms}
 until: 12s
 queues: {plain: {}, detecting: {requiresDuplicateDetection: true}}
 producers:

@@ -1,6 +1,5 @@
 title: A completion whose reply is lost is retried, and reports a lost lock
 about: SB-RETRY-4, SB-LOCK-8, SB-PROC-3. The message was completed all the same.
-servicebus: {latency: 2ms}
 until: 14s
 queues: {jobs: {}}
 producers: {source: {to: jobs, count: 2, batchSize: 100}}

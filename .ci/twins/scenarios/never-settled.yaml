@@ -1,6 +1,5 @@
 title: Without auto-complete, a message that is not settled comes again
 about: SB-PROC-2, SB-PROC-5. Its lock is not renewed after the handler has returned.
-servicebus: {latency: 2ms}
 until: 21s
 queues: {jobs: {lockDuration: 6s, maxDeliveryCount: 3}}
 producers: {source: {to: jobs, count: 2, batchSize: 100}}

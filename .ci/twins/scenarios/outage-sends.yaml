@@ -1,6 +1,5 @@
 title: Sends back off in an outage, and then give up
 about: SB-RETRY-1, SB-RETRY-2. The first send uses up its retries. The last retry of the second comes after the outage.
-servicebus: {latency: 2ms}
 until: 19s
 queues: {jobs: {}}
 producers: {source: {to: jobs, times: [0s, 3s, 6s]}}

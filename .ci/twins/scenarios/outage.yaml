@@ -1,6 +1,5 @@
 title: The processor goes on after an outage
 about: SB-PROC-11, SB-RETRY-2. One handler's completion is retried. Then it takes the next message.
-servicebus: {latency: 2ms}
 until: 15s
 queues: {jobs: {}}
 producers: {source: {to: jobs, count: 2, batchSize: 100}}

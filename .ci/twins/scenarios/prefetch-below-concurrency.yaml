@@ -1,6 +1,5 @@
 title: A prefetch count below the concurrency leaves handlers idle
 about: SB-PRE-10. There are four handlers, but only two messages run at once.
-servicebus: {latency: 2ms}
 until: 15s
 queues: {jobs: {}}
 producers: {source: {to: jobs, count: 8, batchSize: 100}}

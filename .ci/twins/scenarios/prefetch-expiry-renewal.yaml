@@ -1,6 +1,5 @@
 title: Renewal starts in the handler, and cannot save a lock that expired in the buffer
 about: SB-PRE-2, SB-PROC-4, SB-PROC-12. The third message is renewed in time, and the fourth is not.
-servicebus: {latency: 2ms}
 until: 23s
 queues: {jobs: {lockDuration: 10s}}
 producers: {source: {to: jobs, count: 4, batchSize: 100}}

@@ -1,6 +1,5 @@
 title: Locks expire in the buffer
 about: SB-PRE-2, SB-PRE-3. A stale message still runs, and its next delivery waits behind it.
-servicebus: {latency: 2ms}
 until: 24s
 queues: {jobs: {lockDuration: 8s}}
 producers: {source: {to: jobs, count: 4, batchSize: 100}}

@@ -1,6 +1,5 @@
 title: A crash loses the buffer in receive-and-delete
 about: SB-PRE-5, SB-PRE-10, SB-PRE-11. A place is free once a handler has the message. Free places are offered in groups here too.
-servicebus: {latency: 2ms}
 until: 17s
 queues: {jobs: {}}
 producers: {source: {to: jobs, count: 12, batchSize: 100}}

@@ -1,6 +1,5 @@
 title: A prefetch count of 1 keeps a session's order
 about: SB-PRE-10. The first message fails four times. It has the only place, so nothing overtakes it.
-servicebus: {latency: 2ms}
 until: 16s
 queues: {steps: {requiresSession: true}}
 producers: {flow: {to: steps, count: 3, sessionId: s, batchSize: 100}}

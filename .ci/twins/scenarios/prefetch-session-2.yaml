@@ -1,6 +1,5 @@
 title: A prefetch count of 2 loses a session's order
 about: SB-PRE-7. The first message fails four times, and comes back behind the one in the buffer.
-servicebus: {latency: 2ms}
 until: 16s
 queues: {steps: {requiresSession: true}}
 producers: {flow: {to: steps, count: 3, sessionId: s, batchSize: 100}}

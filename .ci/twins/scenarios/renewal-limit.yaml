@@ -1,6 +1,5 @@
 title: Renewal ends after maxAutoLockRenewalDuration
 about: SB-PROC-5, SB-LOCK-7. The last lock runs to its end. The second handler then gets the message, while the first still works.
-servicebus: {latency: 2ms}
 until: 25s
 queues: {jobs: {lockDuration: 6s, maxDeliveryCount: 2}}
 producers: {source: {to: jobs, count: 1}}

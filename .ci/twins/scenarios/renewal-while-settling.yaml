@@ -1,6 +1,5 @@
 title: Renewal goes on while a completion is retried
 about: SB-PROC-5. The completion meets an outage, and its retry comes after the first lock would have ended.
-servicebus: {latency: 2ms}
 until: 19s
 queues: {jobs: {lockDuration: 10s}}
 producers: {source: {to: jobs, count: 1}}

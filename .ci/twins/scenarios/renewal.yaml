@@ -1,6 +1,5 @@
 title: The processor renews a lock while the handler works
 about: SB-PROC-4. A short lock is renewed when half of it is left, and a long one 10 s before it ends.
-servicebus: {latency: 2ms}
 until: 20s
 queues: {short: {lockDuration: 6s}, long: {lockDuration: 25s}}
 producers: {a: {to: short, count: 1}, b: {to: long, count: 1}}

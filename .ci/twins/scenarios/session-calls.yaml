@@ -1,6 +1,5 @@
 title: With two calls in a session, each stops by itself, and the last one closes it
 about: SB-PROC-9. One call is idle for too long while the other works. Two later messages then run one after the other.
-servicebus: {latency: 2ms}
 until: 20s
 queues: {steps: {requiresSession: true}}
 producers:

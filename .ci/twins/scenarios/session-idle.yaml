@@ -1,6 +1,5 @@
 title: A slot keeps its session until it has been idle for sessionIdleTimeout
 about: SB-PROC-9. A message of the held session starts the wait again, and the other session waits all that time.
-servicebus: {latency: 2ms}
 until: 20s
 queues: {steps: {requiresSession: true}}
 producers:

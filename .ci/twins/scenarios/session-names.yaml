@@ -1,6 +1,5 @@
 title: A slot takes named sessions in turn
 about: SB-PROC-9, SB-SESS-5. It accepts an empty session too, and waits on it.
-servicebus: {latency: 2ms}
 until: 17s
 queues: {steps: {requiresSession: true}}
 producers:

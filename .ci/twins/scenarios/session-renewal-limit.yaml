@@ -1,6 +1,5 @@
 title: A session's renewal limit counts from accepting it
 about: SB-PROC-10, SB-PROC-13, SB-SESS-8. No message takes as long as the limit, and the third loses the lock.
-servicebus: {latency: 2ms}
 until: 21s
 queues: {steps: {requiresSession: true, lockDuration: 6s}}
 producers: {flow: {to: steps, count: 3, sessionId: s, batchSize: 100}}

@@ -1,6 +1,5 @@
 title: A throttled send waits for its back-off, and then for 10 s
 about: SB-RETRY-2, SB-RETRY-3. A batch costs 600 of a second's 1,000 credits, so only the first of each second passes.
-servicebus: {latency: 2ms}
 until: 25s
 topics: {events: {subscriptions: {a: {}, b: {}, c: {}, d: {}, e: {}}}}
 producers: {source: {to: events, start: 100ms, count: 300, batchSize: 100, maxConcurrentSends: 1}}

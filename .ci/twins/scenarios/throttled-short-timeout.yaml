@@ -2,7 +2,6 @@ title: With a short tryTimeout, a new send fails while its sender is marked busy
 about: |
   SB-RETRY-5. Another producer spends the second's credits, so the first send is throttled. The second never leaves the client.
   The third finds that the mark has ended.
-servicebus: {latency: 2ms}
 until: 16s
 topics: {events: {subscriptions: {a: {}, b: {}, c: {}, d: {}, e: {}, f: {}, g: {}, h: {}, i: {}}}}
 producers:
