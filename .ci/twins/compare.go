@@ -14,7 +14,7 @@ import (
 type comparison struct {
 	differences []string
 	events      int           // that both runs have
-	apart       time.Duration // the most that the times of one differ
+	early, late time.Duration // the most that a real one is
 }
 
 // compare wants equal counts, and the same events at nearly the same times.
@@ -31,13 +31,13 @@ func (t *twin) compare(real history) (c comparison) {
 	maps.Copy(all, realTimes)
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		ours, theirs := simulatedTimes[name], realTimes[name]
-		var apart time.Duration
+		var early, late time.Duration
 		for i := range min(len(ours), len(theirs)) {
-			apart = max(apart, (ours[i] - theirs[i]).Abs())
+			early, late = max(early, ours[i]-theirs[i]), max(late, theirs[i]-ours[i])
 			c.events++
 		}
-		c.apart = max(c.apart, apart)
-		if len(ours) != len(theirs) || apart > t.bound {
+		c.early, c.late = max(c.early, early), max(c.late, late)
+		if len(ours) != len(theirs) || early > mayBeEarly || late > t.late {
 			c.addDifference("%s: simulated at %v, real at %v", name, ours, theirs)
 		}
 	}

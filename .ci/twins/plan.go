@@ -12,6 +12,7 @@ import (
 
 // plan is a scenario's clients, as client/Plan.cs reads them. Durations are seconds.
 type plan struct {
+	Twin             string
 	ConnectionString string
 	Zero             time.Time
 	Producers        []producerPlan

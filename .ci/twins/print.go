@@ -17,8 +17,8 @@ func printOutcomes(outcomes []*outcome, verbose bool) error {
 			verdict = "FAIL"
 			differing++
 		}
-		fmt.Printf("%s %s: %d events, at most %v apart (bound %v; longest stall %v)\n     %s\n",
-			verdict, o.name, o.events, o.apart, o.bound, o.real.stalled.Round(time.Millisecond), o.countsSideBySide())
+		fmt.Printf("%s %s: %d events, from %v early to %v late (%v allowed)\n     %s\n",
+			verdict, o.name, o.events, o.early, o.comparison.late, o.twin.late, o.countsSideBySide())
 		printLines(o.differences)
 		if verbose || !o.agrees() {
 			printLines(o.timeline())

@@ -24,18 +24,18 @@ type process struct {
 	input  io.Writer
 	output *bufio.Scanner
 
-	reading chan error // nil until it plays
+	reading chan error
 	reports []report
 }
 
 // report is a line of client/Run.cs: something that only the program can see.
 type report struct {
-	At, Span              float64
-	Kind, Message, Detail string
-	Delivery              int
+	Twin, Kind, Message, Detail string
+	At                          float64
+	Delivery                    int
 }
 
-// startProcess returns when the process is warm, and waits for its plan. Ending ctx kills it.
+// startProcess returns when the process is warm, and waits for plans. Ending ctx kills it.
 func startProcess(ctx context.Context, program string) (*process, error) {
 	file, err := scenarios.Parse("warm-up", []byte(warmUpScenario))
 	if err != nil {
@@ -66,14 +66,13 @@ func startProcess(ctx context.Context, program string) (*process, error) {
 	if p.output = bufio.NewScanner(output); !p.output.Scan() {
 		return nil, fmt.Errorf("the .NET program did not become ready: %w", p.cmd.Wait())
 	}
+	p.reading = make(chan error, 1)
+	go func() { p.reading <- p.read() }()
 	return p, nil
 }
 
-func (p *process) play(planned plan) error {
-	p.reading = make(chan error, 1)
-	go func() { p.reading <- p.read() }()
-	return json.NewEncoder(p.input).Encode(planned)
-}
+// play may be called by several goroutines, since a file takes one write at a time.
+func (p *process) play(planned plan) error { return json.NewEncoder(p.input).Encode(planned) }
 
 func (p *process) read() error {
 	for p.output.Scan() {
@@ -86,7 +85,7 @@ func (p *process) read() error {
 	return p.output.Err()
 }
 
-// kill ends a process that is playing, as a crash does. Its reports can then be read.
+// kill ends the process, as a crash does. Its reports can then be read.
 func (p *process) kill() error {
 	err := errors.Join(p.cmd.Process.Kill(), <-p.reading)
 	if exit := p.cmd.Wait(); p.cmd.ProcessState.Exited() {

@@ -13,27 +13,29 @@ import (
 
 // realRun is a twin's run with the .NET library.
 type realRun struct {
+	*twin
+	crashes   []model.Fault
+	processes []*process // the first, and one for each restart
+	server    *serve.Server
+	network   *network
+
 	history history
-	errors  []report      // that the processor gave to its error handler
-	stalled time.Duration // the longest that the machine kept the harness or the program waiting
+	errors  []report // that the processor gave to its error handler
 }
 
-// crashes are played by the harness, since a process that serve starts again would be cold, and so late.
-func (t *twin) crashes() []model.Fault {
-	return slices.DeleteFunc(slices.Clone(t.scenario.Faults), func(f model.Fault) bool { return f.Kind != model.Crash })
-}
-
-// warmUp starts a process for the start of the run, and one for each restart.
-func (t *twin) warmUp(ctx context.Context, program string) ([]*process, error) {
-	var processes []*process
-	for range 1 + len(t.crashes()) {
+// newRealRun warms up the processes that crashes need. One that serve started again would be cold, and so late.
+func newRealRun(ctx context.Context, t *twin, program string, shared *process) (*realRun, error) {
+	r := &realRun{twin: t}
+	r.crashes = slices.DeleteFunc(slices.Clone(t.scenario.Faults), func(f model.Fault) bool { return f.Kind != model.Crash })
+	for range r.crashes {
 		p, err := startProcess(ctx, program)
 		if err != nil {
 			return nil, err
 		}
-		processes = append(processes, p)
+		r.processes = append(r.processes, p)
 	}
-	return processes, nil
+	r.processes = append(r.processes, shared) // No crash of this twin is left by then.
+	return r, nil
 }
 
 // served is the scenario for the brokers. The faults of its clients go to the real ones.
@@ -41,7 +43,7 @@ func (t *twin) served() *model.Scenario {
 	s := *t.scenario
 	s.Producers, s.Consumers, s.Faults, s.Expect, s.Until = nil, nil, nil, nil, model.Never
 	for _, f := range t.scenario.Faults {
-		if f.Kind == model.LoseReplies || f.Kind == model.Disconnect {
+		if f.Kind.IsOfClient() {
 			f.Target = model.RealClients
 		}
 		if f.Kind != model.Crash {
@@ -51,83 +53,60 @@ func (t *twin) served() *model.Scenario {
 	return &s
 }
 
-func (t *twin) runReal(processes []*process) (*realRun, error) {
-	var brokers history
-	observe := func(e model.Event) {
-		if !slices.Contains(reportedKinds, e.Kind) {
-			brokers = append(brokers, e)
-		}
-	}
-	server, err := serve.Start(serve.Config{Scenario: t.served(), Observers: []func(model.Event){observe}})
-	if err != nil {
-		return nil, err
-	}
-	run := &realRun{}
-	err = t.play(server, processes, run)
-	server.Close()
-	if err != nil {
-		return nil, err
-	}
-	if _, err := server.Result(); err != nil {
-		return nil, err
-	}
-	run.history = slices.Clone(brokers)
-	for _, p := range processes {
-		run.addReports(p.reports)
-	}
-	run.history = slices.DeleteFunc(run.history, func(e model.Event) bool { return e.At >= t.scenario.Until })
-	slices.SortStableFunc(run.history, func(a, b model.Event) int { return cmp.Compare(a.At, b.At) })
-	return run, nil
-}
-
-func (t *twin) play(server *serve.Server, processes []*process, run *realRun) error {
-	address, _, _ := server.Addresses()
-	network, err := startNetwork(address, t.scenario.ServiceBus.Latency)
-	if err != nil {
+// play returns at the scenario's until. The brokers stay up, so that clients in the shared process stay quiet.
+func (r *realRun) play() (err error) {
+	if r.server, err = serve.Start(serve.Config{Scenario: r.served(), Observers: []func(model.Event){r.observe}}); err != nil {
 		return err
 	}
-	defer network.Close()
-	planned := t.plan
-	planned.ConnectionString = strings.Replace(server.ServiceBusConnectionString(), address, network.Addr().String(), 1)
-	planned.Zero = time.Now().Add(-server.Now())
-	waitUntil := func(at time.Duration) { run.sleepUntil(planned.Zero.Add(at)) }
-	run.stalled = server.Now()
-	if err := processes[0].play(planned); err != nil {
+	address, _, _ := r.server.Addresses()
+	if r.network, err = startNetwork(address, r.scenario.ServiceBus.Latency); err != nil {
 		return err
 	}
-	for i, crash := range t.crashes() {
+	planned := r.plan
+	planned.ConnectionString = strings.Replace(r.server.ServiceBusConnectionString(), address, r.network.Addr().String(), 1)
+	planned.Zero = time.Now().Add(-r.server.Now())
+	waitUntil := func(at time.Duration) { time.Sleep(at - r.server.Now()) }
+	if err := r.processes[0].play(planned); err != nil {
+		return err
+	}
+	for i, crash := range r.crashes {
 		waitUntil(crash.At)
-		if err := processes[i].kill(); err != nil {
+		if err := r.processes[i].kill(); err != nil {
 			return err
 		}
 		waitUntil(crash.At + crash.For)
-		if err := processes[i+1].play(planned.restartedAt(crash.At)); err != nil {
+		if err := r.processes[i+1].play(planned.restartedAt(crash.At)); err != nil {
 			return err
 		}
 	}
-	waitUntil(t.scenario.Until)
-	return processes[len(processes)-1].kill()
+	waitUntil(r.scenario.Until)
+	return nil
 }
 
-// sleepUntil sleeps in short steps, to notice a stall.
-func (r *realRun) sleepUntil(end time.Time) {
-	for time.Now().Before(end) {
-		step := min(time.Until(end), 100*time.Millisecond)
-		due := time.Now().Add(step)
-		time.Sleep(step)
-		r.stalled = max(r.stalled, time.Since(due))
+func (r *realRun) observe(e model.Event) {
+	if e.At < r.scenario.Until && !slices.Contains(reportedKinds, e.Kind) {
+		r.history = append(r.history, e)
 	}
 }
 
-func (r *realRun) addReports(reports []report) {
-	for _, line := range reports {
-		switch e, isEvent := line.event(); {
-		case isEvent:
-			r.history = append(r.history, e)
-		case line.Kind == "stall":
-			r.stalled = max(r.stalled, seconds(line.Span))
-		default:
-			r.errors = append(r.errors, line)
+// finish adds the program's reports to the brokers' events. All of its processes must have ended.
+func (r *realRun) finish() error {
+	r.network.Close()
+	r.server.Close()
+	if _, err := r.server.Result(); err != nil {
+		return err
+	}
+	for _, p := range r.processes {
+		for _, line := range p.reports {
+			switch e, isEvent := line.event(); {
+			case line.Twin != r.name || seconds(line.At) >= r.scenario.Until:
+			case isEvent:
+				r.history = append(r.history, e)
+			default:
+				r.errors = append(r.errors, line)
+			}
 		}
 	}
+	slices.SortStableFunc(r.history, func(a, b model.Event) int { return cmp.Compare(a.At, b.At) })
+	return nil
 }

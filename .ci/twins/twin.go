@@ -17,32 +17,37 @@ import (
 type twin struct {
 	name      string
 	scenario  *model.Scenario
-	bound     time.Duration // how far apart the two runs may have an event
+	late      time.Duration // how much later than the simulated event a real one may be
 	simulated history
-	missed    []string // the file's expectations that the simulated run does not meet
+	missed    []string // how the simulated run falls short of its file
 	plan      plan
 }
 
-// defaultBound covers a slow machine. Scenarios keep their deadlines at least this far from whatever they race with.
-const defaultBound = time.Second
+// The bounds on the time of a real event. Scenarios keep each deadline a second or more from whatever it races with.
+const (
+	// mayBeEarly covers the jitter of a few retries (SB-RETRY-2).
+	mayBeEarly = 300 * time.Millisecond
+	// mayBeLate covers a busy machine, and the round trips that open a connection and a link. A simulated client makes none.
+	mayBeLate = time.Second
+)
 
-// A scenario in which timing decides more says so in a comment: "# Bound: 2s, because ...".
-var boundComment = regexp.MustCompile(`(?m)^# Bound: (\S+), because `)
+// A scenario whose client opens many links says so in a comment, such as "# May be 2s late, because ...".
+var lateComment = regexp.MustCompile(`(?m)^# May be (\S+) late, because `)
 
 func loadTwin(ctx context.Context, path string) (*twin, error) {
 	file, err := scenarios.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	t := &twin{name: strings.TrimSuffix(filepath.Base(path), ".yaml"), bound: defaultBound}
+	t := &twin{name: strings.TrimSuffix(filepath.Base(path), ".yaml"), late: mayBeLate}
 	if len(file.Variants) != 1 {
 		return nil, fmt.Errorf("%s: a twin has no variants", path)
 	}
 	if t.scenario, err = file.Resolve(file.Variants[0]); err != nil {
 		return nil, err
 	}
-	if match := boundComment.FindStringSubmatch(file.Source); match != nil {
-		if t.bound, err = time.ParseDuration(match[1]); err != nil {
+	if match := lateComment.FindStringSubmatch(file.Source); match != nil {
+		if t.late, err = time.ParseDuration(match[1]); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}
@@ -75,7 +80,13 @@ func (t *twin) simulate(ctx context.Context) error {
 			t.missed = append(t.missed, fmt.Sprintf("expected %v %s, simulated %v", e.Metric, e.Text, got.Value))
 		}
 	}
+	for _, e := range t.simulated {
+		if name := t.nameOf(e); name != "" && e.At+t.late >= t.scenario.Until {
+			t.missed = append(t.missed, fmt.Sprintf("%s is at %v, so the real one could come after until", name, e.At))
+		}
+	}
 	t.plan, err = newPlan(t.scenario, offers)
+	t.plan.Twin = t.name
 	return err
 }
 

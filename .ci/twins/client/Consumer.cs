@@ -82,7 +82,8 @@ class Consumer(Run run, ConsumerPlan plan)
         var settling = e.ErrorSource is ServiceBusErrorSource.Complete or ServiceBusErrorSource.Abandon
             or ServiceBusErrorSource.ProcessMessageCallback;
         var lockLost = reason is ServiceBusFailureReason.MessageLockLost or ServiceBusFailureReason.SessionLockLost;
-        run.Report(settling && lockLost ? "lock-lost" : "error", detail: $"{e.ErrorSource}: {reason?.ToString() ?? e.Exception.GetType().Name}");
+        var detail = $"{e.ErrorSource}: {reason?.ToString() ?? e.Exception.GetType().Name}";
+        run.Report(settling && lockLost ? "lock-lost" : "error", detail: detail);
         return Task.CompletedTask;
     }
 }

@@ -1,6 +1,6 @@
 // What the harness makes of a scenario: see plan.go. Durations are seconds.
 
-record Plan(string ConnectionString, DateTimeOffset Zero, ProducerPlan[] Producers, ConsumerPlan[] Consumers);
+record Plan(string Twin, string ConnectionString, DateTimeOffset Zero, ProducerPlan[] Producers, ConsumerPlan[] Consumers);
 
 record RetryPlan(bool Fixed, int MaxRetries, double Delay, double MaxDelay, double TryTimeout)
 {

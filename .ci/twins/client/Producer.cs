@@ -18,9 +18,10 @@ class Producer(Run run, ProducerPlan plan)
     async Task SendAsync(ServiceBusSender sender, Offer[] batch, SemaphoreSlim freeSends)
     {
         var (kind, detail) = ("acknowledge", "");
+        var messages = batch.Select(offer => new ServiceBusMessage { MessageId = offer.Id, SessionId = offer.Session });
         try
         {
-            await sender.SendMessagesAsync(batch.Select(offer => new ServiceBusMessage { MessageId = offer.Id, SessionId = offer.Session }));
+            await sender.SendMessagesAsync(messages);
         }
         catch (ServiceBusException error)
         {

@@ -9,7 +9,7 @@ static class WarmUp
         var retry = new RetryPlan(false, 3, 0.8, 60, 60);
         Dictionary<string, Step[]> steps = new() { ["m"] = [new(0, "fail"), new(0, "complete")] };
         var plain = new ConsumerPlan("plain", retry, 0, false, 1, 0, 300, true, null, steps);
-        var plan = new Plan(connectionString, DateTimeOffset.UtcNow,
+        var plan = new Plan("warm-up", connectionString, DateTimeOffset.UtcNow,
             [new("plain", retry, 1, 0, [new(0, "m", null)]), new("sessions", retry, 1, 0, [new(0, "m", "s")])],
             [plain, plain with { From = "sessions", Sessions = new(60, 1, null) }]);
         plan = JsonSerializer.Deserialize<Plan>(JsonSerializer.Serialize(plan), Run.Json)!;
