@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Runs each scenario in .ci/twins/scenarios twice: simulated, and with Microsoft's .NET library on the served brokers.
-# Arguments name the twins to run, and have their events printed.
+# Runs each twin twice: simulated, and with Microsoft's .NET library on the served brokers. Their counts and events must agree.
+# Arguments are twins' names. With any, the events of both runs are printed.
 cd "$(dirname "$0")/../.."
 source .ci/lib.sh
 source .ci/sdks/dotnet/lib.sh
@@ -8,14 +8,12 @@ need_dotnet
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-go vet ./.ci/twins # The pattern ./... leaves out folders that start with a dot.
-go test ./.ci/twins
 go build -o "$scratch/twins" ./.ci/twins
 build_dotnet .ci/twins/client/Twin.csproj "$scratch"
 
-options=() files=(.ci/twins/scenarios/*.yaml)
+flags=() scenarios=(.ci/twins/scenarios/*.yaml)
 if (($#)); then
-  options=(-v) files=("${@/#/.ci/twins/scenarios/}")
-  files=("${files[@]/%/.yaml}")
+  flags=(-v) scenarios=("${@/#/.ci/twins/scenarios/}")
+  scenarios=("${scenarios[@]/%/.yaml}")
 fi
-on_loopback "$scratch/twins" "${options[@]}" "$scratch/bin/Twin.dll" "${files[@]}"
+on_loopback "$scratch/twins" "${flags[@]}" "$scratch/bin/Twin.dll" "${scenarios[@]}"

@@ -25,8 +25,8 @@ type twin struct {
 
 // The bounds on the time of a real event. Scenarios keep each deadline a second or more from whatever it races with.
 const (
-	// mayBeEarly covers the jitter of a few retries (SB-RETRY-2).
-	mayBeEarly = 300 * time.Millisecond
+	// mayBeEarly covers the jitter of a few retries or renewals (SB-RETRY-2, SB-PROC-4).
+	mayBeEarly = 500 * time.Millisecond
 	// mayBeLate covers a busy machine, and the round trips that open a connection and a link. A simulated client makes none.
 	mayBeLate = time.Second
 )

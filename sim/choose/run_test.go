@@ -78,6 +78,9 @@ func (s system) underLoad(duration time.Duration) string {
 	text, sources := s.entities()
 	text += s.producer(fmt.Sprintf("rate: %f/s, for: %s", s.Rate, duration)) + "consumers:\n"
 	worker := fmt.Sprintf("work: 20ms, concurrency: %d", s.handlers())
+	if s.has("sessions") { // These sessions are never idle, so they would outlast any limit (SB-PROC-10).
+		worker += ", maxAutoLockRenewalDuration: never"
+	}
 	if s.Pick == storage {
 		worker = fmt.Sprintf("work: 20ms, concurrency: %d", 2+s.handlers()/2)
 		if s.advises("only if workers get messages in batches") {

@@ -88,7 +88,7 @@ func TestCheckSubscriptionCoversItsRules(t *testing.T) {
 
 func TestRenewalDelay(t *testing.T) {
 	for left, want := range map[time.Duration]time.Duration{
-		time.Minute: 50 * time.Second, 8 * time.Second: 4 * time.Second, 399 * time.Millisecond: 0, -time.Second: 0,
+		time.Minute: 49900 * time.Millisecond, 8 * time.Second: 3900 * time.Millisecond, 999 * time.Millisecond: 0, -time.Second: 0,
 	} {
 		if got := RenewalDelay(left); got != want {
 			t.Errorf("with %v left: got %v, want %v", left, got, want)

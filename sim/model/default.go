@@ -39,11 +39,13 @@ const (
 func FunctionsNewBatchThreshold(batchSize, cores int) int { return batchSize / 2 * cores }
 
 // RenewalDelay is how long the processor waits before it renews a lock that has this much time left (SB-PROC-4).
+// The real one takes off a random time, and ours takes off the mean of that.
 func RenewalDelay(left time.Duration) time.Duration {
-	if left < 400*time.Millisecond {
-		return 0
+	const meanJitter, shortest = 100 * time.Millisecond, 400 * time.Millisecond
+	if delay := left - min(left/2, 10*time.Second) - meanJitter; delay >= shortest {
+		return delay
 	}
-	return left - min(left/2, 10*time.Second)
+	return 0
 }
 
 // PrefetchGroup is how many places of a prefetch buffer the .NET client lets become free before it offers them (SB-PRE-11).

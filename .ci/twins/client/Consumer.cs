@@ -7,8 +7,10 @@ class Consumer(Run run, ConsumerPlan plan)
 
     public async Task<IAsyncDisposable> StartAsync()
     {
-        await run.WaitUntilAsync(plan.Start);
         var client = plan.Retry.Connect(run.ConnectionString);
+        // This sends nothing. It opens the connection early, and tells serve the TryTimeout, for which a lost delivery holds up its link.
+        (await client.CreateSender(plan.From).CreateMessageBatchAsync()).Dispose();
+        await run.WaitUntilAsync(plan.Start);
         return plan.Sessions is null ? await StartProcessorAsync(client) : await StartSessionProcessorAsync(client, plan.Sessions);
     }
 

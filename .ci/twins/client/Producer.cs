@@ -4,6 +4,7 @@ class Producer(Run run, ProducerPlan plan)
     {
         await using var client = plan.Retry.Connect(run.ConnectionString);
         var sender = client.CreateSender(plan.To);
+        (await sender.CreateMessageBatchAsync()).Dispose(); // This opens the link early, and sends nothing.
         using var freeSends = new SemaphoreSlim(plan.MaxConcurrentSends == 0 ? int.MaxValue : plan.MaxConcurrentSends);
         List<Task> sends = [];
         foreach (var batch in plan.Offers.GroupBy(offer => offer.At).SelectMany(due => due.Chunk(plan.BatchSize)))

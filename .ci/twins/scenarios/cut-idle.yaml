@@ -1,5 +1,5 @@
 title: A processor that waits connects again after a cut
-about: SB-LOCK-14, SB-PROC-11. A message comes just after the cut.
+about: SB-CONN-1. A message that comes just after the cut waits for the retry of the receive.
 until: 10s
 queues: {jobs: {}}
 producers: {source: {to: jobs, start: 3.25s, count: 1}}

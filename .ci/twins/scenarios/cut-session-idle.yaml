@@ -1,5 +1,5 @@
-title: A cut frees a slot that waits on an empty session
-about: SB-SESS-9, SB-PROC-13. The slot takes the other session at once.
+title: A cut frees a slot that waits on an empty session, after one back-off
+about: SB-CONN-3, SB-PROC-13. The slot then takes the other session.
 until: 10s
 queues: {steps: {requiresSession: true}}
 producers:

@@ -1,3 +1,4 @@
+# May be 1.5s late, because each real try takes several round trips to open a link.
 title: A waiting processor backs off in an outage, and starts again when its retries are spent
 about: SB-PROC-11, SB-RETRY-2. The message waits for the first try after the outage.
 until: 21s

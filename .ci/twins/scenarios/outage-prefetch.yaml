@@ -1,3 +1,4 @@
+# May be 1.5s late, because each real try takes several round trips to open a link.
 title: An outage drops the buffer
 about: SB-PRE-12. The dropped messages come again when their locks end.
 until: 24s

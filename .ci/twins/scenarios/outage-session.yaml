@@ -1,3 +1,4 @@
+# May be 1.5s late, because each real try takes several round trips to open a link.
 title: An outage ends a session
 about: SB-SESS-9. The handler cannot complete its message. The slot backs off until it can accept the session again.
 until: 21s

@@ -1,3 +1,4 @@
+# May be 1.5s late, because each real try takes several round trips to open a link.
 title: The processor goes on after an outage
 about: SB-PROC-11, SB-RETRY-2. One handler's completion is retried. Then it takes the next message.
 until: 15s

@@ -1,6 +1,6 @@
 title: A slot takes named sessions in turn
 about: SB-PROC-9, SB-SESS-5. It accepts an empty session too, and waits on it.
-until: 17s
+until: 15s
 queues: {steps: {requiresSession: true}}
 producers:
   a: {to: steps, sessionId: a, times: [0s, 7s]}

@@ -1,10 +1,13 @@
-title: With a short tryTimeout, a new send fails while its sender is marked busy
-about: |
-  SB-RETRY-5. Another producer spends the second's credits, so the first send is throttled. The second never leaves the client.
-  The third finds that the mark has ended.
+title: With a short tryTimeout, new sends fail while their sender is marked busy
+about: SB-RETRY-5. The second batch is throttled. The next three never leave the client, and the last one outwaits the mark.
 until: 16s
-topics: {events: {subscriptions: {a: {}, b: {}, c: {}, d: {}, e: {}, f: {}, g: {}, h: {}, i: {}}}}
+topics: {events: {subscriptions: {a: {}, b: {}, c: {}, d: {}, e: {}}}}
 producers:
-  other: {to: events, start: 1s, count: 100, batchSize: 100}
-  source: {to: events, times: [1.5s, 3s, 14.5s], clientRetryOptions: {maxRetries: 1, tryTimeout: 2s}}
-expect: {sendFailed: "> 0", throttled: "> 0"}
+  source:
+    to: events
+    start: 1s
+    count: 600
+    batchSize: 100
+    maxConcurrentSends: 1
+    clientRetryOptions: {maxRetries: 0, tryTimeout: 2.8s}
+expect: {acknowledged: 200, throttled: 1}

@@ -9,7 +9,8 @@ import (
 // crash asks what a crash costs in each receive mode (SB-RECV-2, SB-RECV-4, SB-PRE-5).
 func crash(random *rand.Rand) situation {
 	count, work := between(random, 8, 12), oneOf(random, 4, 5, 10)
-	done, prefetch, deletes := between(random, 1, 4), oneOf(random, 0, 2, 3, 4, 5), random.IntN(3) > 0
+	// Between these counts, the answer would depend on when the .NET library asks for more (SB-PRE-11).
+	done, prefetch, deletes := between(random, 1, 4), oneOf(random, 0, 1, 2, 2, 20), random.IntN(3) > 0
 	at, held := done*work+between(random, 1, work-1), min(prefetch, count-done-1)
 	mode := either(deletes, "receive-and-delete", "peek-lock")
 	s := situation{
@@ -18,7 +19,7 @@ func crash(random *rand.Rand) situation {
 				count, maxLockMinutes, model.DefaultMaxDeliveryCount),
 			f("One worker receives in %s mode, and handles one at a time, %d s each.", mode, work),
 			either(prefetch == 0, "It receives no message in advance.",
-				f("`PrefetchCount` is %d: the buffer holds that many, in addition to the one in the handler.", prefetch)),
+				f("`PrefetchCount` is %d", prefetch)+either(deletes, ": the buffer holds up to that many, besides the one in the handler.", ".")),
 			f("The worker starts at 0 s and crashes at %d s. It restarts 10 s later, and does not crash again.", at),
 		},
 		question: "What is the final result?",
@@ -176,18 +177,18 @@ consumers: {worker: {from: $items, work: %ds, prefetchCount: %d, maxAutoLockRene
 	}
 }
 
-// greedyWorker asks how a prefetch buffer skews the sharing of work (SB-PRE-1, SB-PRE-2).
+// greedyWorker asks how a prefetch buffer skews the sharing of work (SB-PRE-2, SB-PRE-10).
 func greedyWorker(random *rand.Rand) situation {
-	count, work, prefetch := between(random, 5, 9), oneOf(random, 10, 20, 30), between(random, 2, 8)
+	work, prefetch := oneOf(random, 10, 20, 30), between(random, 5, 9)
+	left := between(random, 0, 3) // B has received these before A asks for more (SB-PRE-11).
+	count := prefetch + left
 	share := func(a, b int) string { return f("A handles %d, and B handles %d.", a, b) }
-	taken := min(prefetch+1, count)
-	left := count - taken
 	return situation{
 		facts: []string{
 			f("A Service Bus queue holds %d $items. Its locks last %d minutes.", count, maxLockMinutes),
 			f("Two workers receive in peek-lock mode. Each handles one at a time, %d s each.", work),
-			f("A starts at 0 s, with a `PrefetchCount` of %d: its buffer holds that many, in addition to the one in the handler.",
-				prefetch),
+			f("A starts at 0 s, with a `PrefetchCount` of %d. It locks that many at once, and asks for more after it has completed %d.",
+				prefetch, model.PrefetchGroup(prefetch)),
 			"B starts at 1 s, with prefetch off.",
 		},
 		question: "How is the work shared?",
@@ -197,18 +198,15 @@ producers: {$item: {to: $items, count: %d}}
 consumers:
   worker-A: {from: $items, work: %ds, prefetchCount: %d}
   worker-B: {from: $items, work: %ds, start: 1s}`, maxLockMinutes, count, work, prefetch, work),
-		message: f("$item-%d", taken),
+		message: f("$item-%d", prefetch),
 		answer: func(r *run) string {
 			return share(r.countBy("worker-A", model.EventRun), r.countBy("worker-B", model.EventRun))
 		},
-		why: f("A locks %d at 0 s, and B cannot receive those even when it is idle. That leaves ", taken) + either(left < 2,
-			either(left == 0, "none for B.", "one for B."),
-			f("%d: B receives one at 1 s. Then they alternate, "+
-				"because A adds one to its buffer each time that it finishes one.", left)),
+		why: f("A locks %d at 0 s, and B cannot receive those even when it is idle. That leaves ", prefetch) +
+			either(left == 0, "none for B.", f("%d, which B receives before A asks for more.", left)),
 		beliefs: []belief{
 			{"an idle worker can get a message from another's buffer", "A prefetched message is locked to its receiver.",
 				rerun("consumers.worker-A.prefetchCount=0")},
-			{"a buffer is filled only once", "It is refilled as messages leave it.", fixed(share(taken, left)).onlyIf(taken > left)},
 			{"only the first receiver to connect gets messages", "Receivers compete for every message that is not locked.",
 				rerun("consumers.worker-B.start=1h")},
 			{"each receiver gets its own copy", "That needs a topic with a subscription for each.", fixed(share(count, count))},

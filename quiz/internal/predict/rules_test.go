@@ -173,8 +173,8 @@ var rules = map[string]func(reading) string{
 	// SB-PRE-1, SB-PRE-2
 	"greedy-worker": func(q reading) string {
 		count := q.number("holds #")
-		left := max(0, count-1-q.number("`PrefetchCount` of #"))
-		b := left - left/2
+		b := count - q.number("`PrefetchCount` of #")
+		require.LessOrEqual(q.t, b, q.number("has completed #"), "A asks again while a message is left")
 		require.True(q.t, q.before((count-b)*q.number("# s each"), 60*q.number("locks last # minutes")))
 		return fmt.Sprintf("A handles %d, and B handles %d.", count-b, b)
 	},

@@ -18,7 +18,7 @@ type noFile struct{}
 func (noFile) HasKey(string, string) bool { return false }
 func (noFile) IsMap(string) bool          { return true }
 
-// Renewals come every 50 s for 5 minutes, so the last is at 250 s and the lock ends at 310 s (SB-PROC-4, SB-PROC-5).
+// Renewals come every 49.9 s for 5 minutes, so the last is at 299.4 s and the lock ends at 359.4 s (SB-PROC-6).
 func TestAScenarioBuiltByHandGetsFindingsWithKeyPaths(t *testing.T) {
 	findings := func(work time.Duration) []advice.Finding {
 		namespace := model.DefaultNamespace()
@@ -30,10 +30,10 @@ func TestAScenarioBuiltByHandGetsFindingsWithKeyPaths(t *testing.T) {
 			}},
 		}, noFile{}, 10_000)
 	}
-	assert.Empty(t, findings(309*time.Second))
-	found := findings(310 * time.Second)
+	assert.Empty(t, findings(359*time.Second))
+	found := findings(360 * time.Second)
 	require.Len(t, found, 1)
 	assert.Equal(t, advice.LockRunsOut, found[0].Kind)
 	assert.Equal(t, advice.Location{Path: "consumers.worker", Keys: []string{"work"}}, found[0].At)
-	assert.Equal(t, []model.Override{{Path: "consumers.worker.maxAutoLockRenewalDuration", Value: "6m"}}, found[0].Cures[0].Set)
+	assert.Equal(t, []model.Override{{Path: "consumers.worker.maxAutoLockRenewalDuration", Value: "7m"}}, found[0].Cures[0].Set)
 }

@@ -9,14 +9,14 @@ consumers:
   unlocked: {from: orders, work: 2s, prefetchCount: 100, mode: receive-and-delete}
   one-lock: {from: steps, work: 2s, prefetchCount: 100}
 ---
-# SB-PROC-6: with the defaults, the lock is lost at 310 s.
+# SB-PROC-6: with the defaults, the lock is lost at 359.4 s.
 queues: {orders: {}}
 consumers:
-  slow: {from: orders, work: 311s} # => its lock is lost after 5m10s
-  just-fits: {from: orders, work: 309s}
+  slow: {from: orders, work: 360s} # => its lock is lost after 5m59.4s
+  just-fits: {from: orders, work: 359s}
   unrenewed: {from: orders, work: 61s, maxAutoLockRenewalDuration: 0} # => set maxAutoLockRenewalDuration to 2m or more
   endless: {from: orders, work: 9h, maxAutoLockRenewalDuration: never}
-  tail: {from: orders, work: {p50: 10s, p99: 6m}} # => 1.3% of runs take over 5m10s
+  tail: {from: orders, work: {p50: 10s, p99: 6m}} # => 1% of runs take over 5m59.4s
   sometimes:
     from: orders
     handle: {chance: 5%, work: 6m} # => a run takes 6m

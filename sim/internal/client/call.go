@@ -167,8 +167,11 @@ func (c *call) obsolete() bool {
 	return c.callerCrashed() || c.scope == forSession && c.sessionEpoch != c.receiver.sessionEpoch
 }
 
-// outlivedRun reports whether the run that a renewal was for is over.
+// outlivedRun reports whether the run that a renewal was for is over. A processor's includes its settlement.
 func (c *call) outlivedRun() bool {
+	if c.purpose == renewLock {
+		return c.handler.renewing != c.delivery
+	}
 	return c.scope == forRun && (c.handler.current != c.delivery || !c.handler.running)
 }
 
@@ -227,6 +230,7 @@ func (c *call) reply(status model.Cause) {
 		if lost := c.drawReplyLoss(); lost {
 			c.status = model.ReplyLost
 			c.got.dropAll(model.ReplyLost)
+			c.onDelayed()
 			delay = max(delay, engine.Add(c.startedAt, c.retryOptions().TryTimeout)-c.pool.now())
 		}
 	}

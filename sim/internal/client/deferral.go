@@ -45,6 +45,7 @@ func (f plannedFetch) onDue() {
 	h.toFetch.Push(f.sequence)
 	if h.idle {
 		r.idle, h.idle = slices.DeleteFunc(r.idle, func(other *handler) bool { return other == h }), false
+		r.prefetch.stopped = min(r.prefetch.stopped, len(r.idle))
 		h.next()
 	} else {
 		r.in.client.Drain(h.receive.link) // If it waits in a receive, that ends now.
@@ -53,7 +54,6 @@ func (f plannedFetch) onDue() {
 
 // fetchDeferred asks for a handler's next deferred message by its sequence number (SB-DEF-2).
 func (r *receiver) fetchDeferred(h *handler) {
-	h.pool.Clock.Cancel(r.idleTimer)
 	c := h.newCall(receiveDeferred, model.OpReceiveDeferred, nil)
 	extra := c.more()
 	extra.sequences = append(extra.sequences[:0], h.toFetch.Pop())

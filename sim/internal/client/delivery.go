@@ -18,8 +18,9 @@ type delivery struct {
 	id      uint32
 	from    model.EntityID
 	client  model.ClientID
-	refs    int16 // its consumer, and each call about it
-	taken   bool  // the service keeps no copy, and this one is not yet completed or lost
+	refs    int16  // its consumer, and each call about it
+	place   uint16 // the epoch of the prefetch buffer in which it keeps a place; 0: none
+	taken   bool   // the service keeps no copy, and this one is not yet completed or lost
 }
 
 // deliveryCounts is what has happened to a copy so far. The broker's own count will not do: not every delivery raises it.
@@ -34,7 +35,7 @@ func (in *instance) newDelivery(from *message.Delivery) *delivery {
 	p, c := in.pool, in.consumer
 	id, d := p.deliveries.New()
 	d.Delivery, d.id, d.to, d.refs, d.taken, d.offered = *from, id, in, 1, c.takes, p.catalog.at(from.Message)
-	d.pool, d.from, d.client = p, c.from.ID, in.client.ID()
+	d.pool, d.from, d.client, d.place = p, c.from.ID, in.client.ID(), 0
 	d.drawKey = d.offered.drawKey() + c.from.salt
 	p.open++
 	if !d.taken {

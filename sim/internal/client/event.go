@@ -35,7 +35,6 @@ const (
 	fetchDue       // a planned fetch
 
 	receiverResumes   // a receiver
-	sessionIdle       // a receiver
 	bufferWaitEnds    // a receiver, one of whose handlers has waited on an empty buffer
 	bufferPlaceFreed  // a receiver, in whose buffer an unsettled message had a place
 	sessionRenewalDue // a receiver
@@ -123,7 +122,7 @@ func (p *Pool) dispatchOther(ev engine.Event) {
 		if in := p.instances[index]; !in.crashedSince(ev) {
 			in.dispatch(kind)
 		}
-	case receiverResumes, sessionIdle, bufferWaitEnds, bufferPlaceFreed, sessionRenewalDue, linkReopens:
+	case receiverResumes, bufferWaitEnds, bufferPlaceFreed, sessionRenewalDue, linkReopens:
 		if r := p.receivers[index]; !r.in.crashedSince(ev) {
 			r.dispatch(kind)
 		}
@@ -135,6 +134,9 @@ func (p *Pool) dispatchOther(ev engine.Event) {
 }
 
 func (c *call) dispatch(kind eventKind) {
+	if c.purpose == settleMessage && !c.callerCrashed() {
+		c.receiver.prefetch.reopen()
+	}
 	switch kind {
 	case callStarts:
 		c.start()
@@ -157,8 +159,6 @@ func (r *receiver) dispatch(kind eventKind) {
 	switch kind {
 	case receiverResumes:
 		r.resume()
-	case sessionIdle:
-		r.leaveIdleSession()
 	case bufferWaitEnds:
 		r.prefetch.endWaits()
 	case bufferPlaceFreed:

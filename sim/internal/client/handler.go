@@ -43,6 +43,8 @@ type run struct {
 
 	startedAt, workEndsAt time.Duration
 	resumed               time.Duration // work that a checkpoint had saved
+	renewing              *delivery     // whose lock a processor renews
+	renewAt               time.Duration // when it next does; Never: none is planned
 	renewUntil            time.Duration
 	renewal, checkpoint   engine.Timer
 	update                *call // a Storage Update that is on its way, with the next pop receipt

@@ -14,26 +14,43 @@ import (
 type prefetcher struct {
 	receiver *receiver
 	buffer   deliveryList
-	asked    int // credit that is given, and not yet answered
-	inUse    int // places of messages that have gone to handlers; see [consumer.holdsPlaces]
-	freed    int // those of them that are free, and not yet offered to the service
+	asked    int    // credit that is given, and not yet answered
+	inUse    int    // places of messages that have gone to handlers (SB-PRE-10)
+	freed    int    // those of them that are free, and not yet offered to the service
+	epoch    uint16 // goes up with each link that ends
+	stopped  int    // idle handlers that have waited for sessionIdleTimeout, and take no more from this session
 
 	link        service.Link
 	linkSession message.SessionToken
 	credit      container.Ring[*call] // the calls whose credit waits on the link, oldest first
 
-	disconnected bool // it gives no credit until a handler asks for a message
+	disconnected bool // it gives no credit until a handler receives or settles
 	reopenTimer  engine.Timer
 
-	waits     container.Ring[time.Duration] // when each idle handler's wait ends, soonest first
+	waits     container.Ring[time.Duration] // when each waiting handler's wait ends, soonest first
 	waitTimed bool                          // a bufferWaitEnds event is scheduled
 }
 
-// holdsPlaces reports whether a message keeps its place in the buffer until it is settled, as in the .NET client that
-// the Functions host uses (SB-PRE-10). Under host: sdk the place is free once a handler has the message.
-func (c *consumer) holdsPlaces() bool { return c.PrefetchCount > 0 && c.Host == model.Functions }
+// hasPlace reports whether a handler's delivery still keeps a place. One from an earlier link, or a deferred one, does not.
+func (p *prefetcher) hasPlace(d *delivery) bool { return d.place != 0 && d.place == p.epoch }
+
+func (p *prefetcher) placesOf(list *deliveryList) (places int) {
+	for d := list.head; d != nil; d = d.next {
+		if p.hasPlace(d) {
+			places++
+		}
+	}
+	return places
+}
+
+// forgetPlaces follows the end of a link.
+func (p *prefetcher) forgetPlaces() { p.inUse, p.freed, p.epoch = 0, 0, max(p.epoch+1, 1) }
+
+// waiting is how many handlers wait for a message.
+func (p *prefetcher) waiting() int { return len(p.receiver.idle) - p.stopped }
 
 func (p *prefetcher) open() {
+	p.forgetPlaces()
 	p.topUp()
 	p.waits.Clear()
 	p.await(len(p.receiver.idle))
@@ -64,7 +81,7 @@ func (p *prefetcher) onDisconnect() {
 		return
 	}
 	p.disconnected = true
-	if len(r.idle) == 0 {
+	if p.waiting() == 0 {
 		return
 	}
 	at := engine.Add(in.pool.now(), minPause)
@@ -76,7 +93,12 @@ func (p *prefetcher) onDisconnect() {
 	p.reopenTimer = in.pool.Clock.StartTimer(at, in.event(linkReopens, r.index))
 }
 
-// reopen follows a handler's receive, which opens a link if a disconnect has left none.
+// leavesNoLink reports whether credit has met an outage while no handler waits. Nothing retries it then (SB-CONN-4).
+func (c *call) leavesNoLink() bool {
+	return c.purpose == prefetchCredit && c.status == model.ServiceDown && c.receiver.prefetch.waiting() == 0
+}
+
+// reopen goes with a handler's receive or settlement, which opens a link if there is none (SB-CONN-4).
 func (p *prefetcher) reopen() {
 	if p.disconnected {
 		p.forgetDisconnect()
@@ -156,14 +178,19 @@ func (p *prefetcher) onReceived(c *call) {
 	p.asked--
 	switch {
 	case r.phase != open:
-	case !c.got.empty() && len(r.idle) > 0:
+	case !c.got.empty() && p.waiting() > 0:
 		p.handOver(r.idle.pop(), c.got.pop())
 	case !c.got.empty():
 		p.buffer.buffer(c.got.pop())
 	case r.in.consumer.endsSession(c.status):
 		r.in.pool.loops.onFault(r.in, "lost a session's lock")
 		r.loseSession()
+		for c.lostLockWhileWaiting() && p.waiting() > 0 {
+			r.idle.pop().sleep(r.in.consumer.Retry.TryTimeout)
+		}
 		r.closeIfIdle()
+	case c.leavesNoLink():
+		p.disconnected = true
 	case r.in.consumer.sessions:
 		p.topUp()
 	default:
@@ -172,35 +199,27 @@ func (p *prefetcher) onReceived(c *call) {
 }
 
 func (p *prefetcher) handOver(h *handler, d *delivery) {
-	h.pool.Clock.Cancel(p.receiver.idleTimer)
 	h.receivedAt = h.pool.now()
-	if h.in.consumer.holdsPlaces() {
-		p.inUse++
+	p.inUse++
+	if h.in.consumer.takes { // SB-PRE-10
+		p.freePlaces(1)
+	} else {
+		d.place = p.epoch
 	}
-	p.topUp()
 	h.take(d)
 }
 
 // await times the handlers that have just begun to wait on an empty buffer, as their own receives would be timed.
 func (p *prefetcher) await(handlers int) {
-	r := p.receiver
-	c, clock := r.in.consumer, r.in.pool.Clock
-	if c.closesIdleSessions() {
-		if r.fetchesAhead == 0 && r.allIdle() { // SB-PROC-9
-			clock.Cancel(r.idleTimer)
-			r.idleTimer = clock.StartTimer(p.waitEnd(c.SessionIdleTimeout), r.in.event(sessionIdle, r.index))
-		}
-		return
-	}
 	for range handlers {
-		p.waits.Push(p.waitEnd(c.Retry.TryTimeout))
+		p.waits.Push(p.waitEnd())
 	}
 	p.timeWaits()
 }
 
-func (p *prefetcher) waitEnd(timeout time.Duration) time.Duration {
+func (p *prefetcher) waitEnd() time.Duration {
 	in := p.receiver.in
-	return engine.Add(in.consumer.from.afterRoundTrips(in.pool.now(), 1), timeout)
+	return engine.Add(in.consumer.from.afterRoundTrips(in.pool.now(), 1), in.consumer.receiveWait())
 }
 
 func (p *prefetcher) timeWaits() {
@@ -213,7 +232,7 @@ func (p *prefetcher) timeWaits() {
 
 // dropServedWaits assumes that messages went to those who had waited longest, as they do without prefetch (SB-RECV-9).
 func (p *prefetcher) dropServedWaits() {
-	for p.waits.Len() > len(p.receiver.idle) {
+	for p.waits.Len() > p.waiting() {
 		p.waits.Pop()
 	}
 }
@@ -224,10 +243,25 @@ func (p *prefetcher) endWaits() {
 		return
 	}
 	p.dropServedWaits()
-	for in := p.receiver.in; p.waits.Len() > 0 && *p.waits.At(0) <= in.pool.now(); {
+	r, in := p.receiver, p.receiver.in
+	ended := false
+	for p.waits.Len() > 0 && *p.waits.At(0) <= in.pool.now() {
 		p.waits.Pop()
-		p.waits.Push(p.waitEnd(in.consumer.Retry.TryTimeout))
+		ended = true
 		in.client.BillEmptyReceive(in.consumer.from.ID)
+		if in.consumer.closesIdleSessions() && r.fetchesAhead == 0 { // SB-PROC-9
+			p.stopped++
+		} else {
+			p.waits.Push(p.waitEnd())
+		}
+	}
+	if p.stopped == len(r.handlers) {
+		r.leaveSession()
+		return
+	}
+	if in.consumer.sessions && r.allIdle() && ended { // An empty receive frees the places of unsettled messages (SB-PROC-15).
+		p.forgetPlaces()
+		p.topUp()
 	}
 	p.timeWaits()
 }

@@ -1,9 +1,6 @@
 package client
 
 import (
-	"time"
-
-	"example.com/queuelab/sim/engine"
 	"example.com/queuelab/sim/internal/container"
 	"example.com/queuelab/sim/internal/message"
 	"example.com/queuelab/sim/model"
@@ -83,6 +80,9 @@ func (p *processor) onDisconnect() {
 
 // next follows SB-PROC-2.
 func (p *processor) next(h *handler) {
+	if h.renewing != nil {
+		h.endRenewal()
+	}
 	switch r := h.receiver; {
 	case !h.done.empty():
 		p.endBatch(h)
@@ -164,45 +164,5 @@ func (p *processor) onOtherDone(c *call) {
 		r.onStateRead(c)
 	case writeSessionState:
 		p.settle(c.handler)
-	}
-}
-
-// renewalTime is when a lock is next renewed (SB-PROC-4), or when renewal ends if that is sooner.
-func (p *processor) renewalTime(from, lockedUntil, renewUntil time.Duration) time.Duration {
-	return min(from+model.RenewalDelay(lockedUntil-from), max(renewUntil, p.pool.now()))
-}
-
-func (p *processor) keepLock(h *handler) {
-	if p.renews && !p.consumer.sessions { // SB-PROC-5
-		h.renewUntil = engine.Add(p.pool.now(), p.consumer.MaxAutoLockRenewalDuration)
-		p.planRenewal(h, p.pool.now())
-	}
-}
-
-func (p *processor) planRenewal(h *handler, from time.Duration) {
-	h.renewal = h.timerInRun(p.renewalTime(from, h.current.LockedUntil, h.renewUntil), renewalDue)
-}
-
-func (p *processor) renew(h *handler) {
-	if p.pool.now() >= h.renewUntil { // On a tie the cut-off wins (SB-PROC-6).
-		h.current.record(model.EventRenewalOver).Until = h.current.LockedUntil
-		return
-	}
-	c := h.newCall(renewLock, model.OpRenewLock, h.current)
-	c.scope = forRun
-	c.start()
-}
-
-func (p *processor) onRenewed(c *call) {
-	switch {
-	case c.outlivedRun():
-	case c.status == model.None:
-		c.delivery.LockedUntil = c.extra.lockedUntil
-		p.planRenewal(c.handler, p.pool.now())
-	default:
-		c.recordRenewFail(c.delivery)
-		if c.transient() { // SB-PROC-12
-			p.planRenewal(c.handler, engine.Add(p.pool.now(), c.pause()))
-		}
 	}
 }

@@ -30,7 +30,6 @@ type receiver struct {
 	fetchesAhead int // deferred messages of this session that it is going to fetch
 	renewUntil   time.Duration
 	renewal      engine.Timer
-	idleTimer    engine.Timer
 }
 
 // phase is where a receiver stands with its session. One without sessions is open whenever its instance is up.
@@ -80,7 +79,7 @@ func (r *receiver) open() {
 func (r *receiver) onLinkBroken() {
 	r.broken = r.broken || r.in.consumer.sessions && r.phase != closed
 	r.prefetch.buffer.dropAll(model.ConnectionLost)
-	r.prefetch.inUse, r.prefetch.freed = 0, 0
+	r.prefetch.forgetPlaces()
 }
 
 // reset follows a crash.
@@ -97,14 +96,19 @@ func (r *receiver) reset() {
 	r.idle, r.paused = r.idle[:0], false
 }
 
+// receiveWait is how long a handler waits for a message.
+func (c *consumer) receiveWait() time.Duration {
+	if c.closesIdleSessions() {
+		return c.SessionIdleTimeout
+	}
+	return c.Retry.TryTimeout
+}
+
 // serveReceive asks for one handler's next message, or its next batch.
 func (r *receiver) serveReceive(c *call) {
 	consumer, h := r.in.consumer, c.handler
 	var request message.Receive
-	request.Mode, request.Session, request.Count, request.Wait = consumer.Mode, r.session.Token, 1, consumer.Retry.TryTimeout
-	if consumer.closesIdleSessions() {
-		request.Wait = consumer.SessionIdleTimeout
-	}
+	request.Mode, request.Session, request.Count, request.Wait = consumer.Mode, r.session.Token, 1, consumer.receiveWait()
 	if consumer.BatchSize > 1 {
 		request.Count, request.Enough, request.Linger = int32(consumer.BatchSize), int32(consumer.BatchSize), model.BatchLinger
 		if consumer.MinMessageBatchSize > 1 { // FN-SBSET-1
@@ -145,6 +149,8 @@ func (r *receiver) onReceived(c *call) {
 		if r.allIdle() {
 			r.leaveSession()
 		}
+	case c.lostLockWhileWaiting():
+		h.sleep(consumer.Retry.TryTimeout)
 	case empty || c.status == model.SessionLockLost:
 		h.next()
 	default:

@@ -46,7 +46,7 @@ func (c *call) transient() bool {
 }
 
 func (c *call) mayRetry() bool {
-	once := c.purpose == commitTransaction || c.purpose == closeSession
+	once := c.purpose == commitTransaction || c.purpose == closeSession || c.leavesNoLink()
 	return !once && int(c.retries) < maxRetries(c.retryOptions(), c.to.Service) && !c.outlivedRun()
 }
 
@@ -62,6 +62,11 @@ func (c *call) retry() {
 	c.retries++
 	c.stage = unsent
 	at := engine.Add(p.now(), c.retryOptions().BackOff(c.to.Service, int(c.retries), c.by.random.Next()))
+	if c.renewsTooLate(at) {
+		c.giveUpRenewal()
+		return
+	}
+	c.onDelayed()
 	p.Clock.At(at, c.event(callStarts))
 	if c.status == model.ServiceTimeout { // That is waiting for work, and no failure.
 		return
@@ -158,11 +163,17 @@ func (c *call) isHeldBack() bool { return c.pool.now() < c.busyMark() && !c.obso
 
 // waitOnBusyMark delays a call. Each sleeps by itself, so they stay spread out.
 func (c *call) waitOnBusyMark() {
+	wait, then := model.BusySleep, callDeparts
 	if timeout := c.retryOptions().TryTimeout; !c.sent && timeout < model.BusySleep { // SB-RETRY-5
-		c.pool.Clock.After(timeout, c.event(callTimesOut))
-	} else {
-		c.pool.Clock.After(model.BusySleep, c.event(callDeparts))
+		wait, then = timeout, callTimesOut
 	}
+	if c.renewsTooLate(engine.Add(c.pool.now(), wait)) {
+		c.status = model.ServiceBusy
+		c.giveUpRenewal()
+		return
+	}
+	c.onDelayed()
+	c.pool.Clock.After(wait, c.event(then))
 }
 
 // timeOutOnBusyMark counts a call's wait as a failed try, if the mark has outlasted it (SB-RETRY-5).

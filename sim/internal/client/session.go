@@ -121,11 +121,7 @@ func (r *receiver) onSessionRenewed(c *call) {
 		r.planSessionRenewal(now)
 		return
 	}
-	for _, h := range r.handlers {
-		if h.running {
-			c.recordRenewFail(h.current)
-		}
-	}
+	c.recordFailedRenewal()
 	if c.transient() { // SB-PROC-12
 		r.planSessionRenewal(engine.Add(now, c.pause()))
 	}
@@ -142,12 +138,10 @@ func (r *receiver) leaveSession() {
 	r.closeIfIdle()
 }
 
-// leaveIdleSession follows a wait of all handlers on an empty buffer.
-func (r *receiver) leaveIdleSession() {
-	for range r.handlers {
-		r.in.client.BillEmptyReceive(r.in.consumer.from.ID)
-	}
-	r.leaveSession()
+// lostLockWhileWaiting reports whether a receive was waiting at the service when its session's lock ended. The client
+// then drains the link that the service has closed, and waits tryTimeout for an answer (SB-PROC-15).
+func (c *call) lostLockWhileWaiting() bool {
+	return c.status == model.SessionLockLost && !c.onBrokenSession() && c.pool.now() > c.to.afterRoundTrips(c.startedAt, 1)
 }
 
 func (r *receiver) closeIfIdle() {
@@ -160,9 +154,9 @@ func (r *receiver) closeIfIdle() {
 // forgetSession makes obsolete whatever the receiver has on its way for its session.
 func (r *receiver) forgetSession() {
 	r.in.pool.Clock.Cancel(r.renewal)
-	r.in.pool.Clock.Cancel(r.idleTimer)
 	r.sessionEpoch++
 	r.phase, r.broken, r.fetchesAhead, r.busyUntil = closed, false, 0, 0
-	r.prefetch.asked, r.prefetch.inUse, r.prefetch.freed = 0, 0, 0
+	r.prefetch.asked, r.prefetch.stopped = 0, 0
+	r.prefetch.forgetPlaces()
 	r.prefetch.forgetDisconnect()
 }

@@ -80,12 +80,17 @@ func (p *processor) settleBatch(h *handler, op model.Operation) {
 func (p *processor) sendSettlement(h *handler, d *delivery, op model.Operation) {
 	h.settling.push(d)
 	h.unanswered++
+	h.receiver.prefetch.reopen()
+	if h.renewing != nil && h.renewAt-p.pool.now() < p.consumer.from.out+p.consumer.from.back {
+		h.timeRenewal()
+	}
 	h.newCall(settleMessage, op, d).start()
 }
 
 func (p *processor) onSettled(c *call) {
 	h, consumer, failed := c.handler, p.consumer, c.status != model.None
 	if failed && !consumer.Batched && c.op != model.OpAbandon && !c.status.LockLost() { // SB-PROC-3
+		c.onDelayed()
 		h.newCall(settleMessage, model.OpAbandon, c.delivery).start()
 		return
 	}
@@ -96,10 +101,13 @@ func (p *processor) onSettled(c *call) {
 	if h.unanswered > 0 {
 		return
 	}
-	settled := h.settling.length
+	places := 0
+	if consumer.PrefetchCount > 0 {
+		places = h.receiver.prefetch.placesOf(&h.settling)
+	}
 	h.settling.dropAll(model.None)
-	if consumer.holdsPlaces() {
-		h.receiver.prefetch.freePlaces(settled)
+	if places > 0 {
+		h.receiver.prefetch.freePlaces(places)
 	}
 	if failed && consumer.invokesBatches() && h.batch.length+h.done.length > 0 {
 		p.failBatch(h) // The function's own call has thrown.
@@ -109,7 +117,7 @@ func (p *processor) onSettled(c *call) {
 }
 
 func (p *processor) dropUnsettled(h *handler, d *delivery) {
-	if p.consumer.holdsPlaces() && !p.consumer.sessions { // SB-PRE-10
+	if h.receiver.prefetch.hasPlace(d) && !p.consumer.sessions { // SB-PRE-10
 		p.pool.Clock.At(max(d.LockedUntil, p.pool.now()), p.event(bufferPlaceFreed, h.receiver.index))
 	}
 	d.drop(model.None)

@@ -22,6 +22,7 @@ func (p *processor) commit(h *handler, settlement model.Operation) {
 		c.end()
 		return
 	}
+	h.timeRenewal()
 	trips := 1 + len(h.applied.sends) // to begin, and to send
 	if settlement != model.NoOperation {
 		trips++
@@ -37,6 +38,9 @@ func (c *call) isSettling() bool {
 
 func (p *processor) serveCommit(c *call) model.Cause {
 	pool, d := p.pool, &c.delivery.Delivery
+	if c.extra.settlement != model.NoOperation && !c.callerCrashed() {
+		c.handler.endRenewal() // SB-TX-9
+	}
 	pool.sends = pool.sends[:0]
 	for id := c.first; id != 0; {
 		m := pool.catalog.at(id)
@@ -62,7 +66,7 @@ func (p *processor) onCommitted(c *call) {
 	d := h.current
 	h.current = nil
 	switch {
-	case c.status == model.None && settles && p.consumer.holdsPlaces():
+	case c.status == model.None && settles && h.receiver.prefetch.hasPlace(d):
 		d.drop(model.None)
 		h.receiver.prefetch.freePlaces(1)
 		h.next()

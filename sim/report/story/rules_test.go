@@ -66,14 +66,14 @@ consumers: {w: {from: q, work: 1s, handle: [{then: fail}]}}`, "p-1",
 queues: {q: {maxDeliveryCount: 1}}
 producers: {p: {to: q, count: 1}}
 consumers: {w: {from: q, work: 6m}}`, "p-1",
-		[]string{"50s w 1 renews the lock, 5 times in all, until 5m10s", "5m w 1 stops renewing",
-			"5m10s The lock expires while w 1 is still working", "6m The handler succeeds", "MessageLockLost",
+		[]string{"49.9s w 1 renews the lock, 6 times in all, until 5m59.4s", "5m w 1 stops renewing",
+			"5m59.4s The lock expires while w 1 is still working", "6m The handler succeeds", "MessageLockLost",
 			"The work went on after the renewals had stopped", "done, however", "maxAutoLockRenewalDuration: 10m"}, nil},
 	{"SB-PROC-10 a session's renewals count from accepting it", instant + `
 queues: {q: {requiresSession: true}}
 producers: {p: {to: q, count: 2, sessionId: a}}
 consumers: {w: {from: q, work: 4m, concurrency: 1}}`, "p-2",
-		[]string{"4m It has waited 4m in q, behind 1 other delivery of session a", "5m10s The session's lock expires",
+		[]string{"4m It has waited 4m in q, behind 1 other delivery of session a", "5m59.4s The session's lock expires",
 			"SessionLockLost", "Run twice. A session's renewals are counted from accepting it"}, nil},
 	{"SB-SESS-9 a killed holder frees its session", instant + `
 queues: {q: {requiresSession: true}}
@@ -111,7 +111,7 @@ queues: {q: {}}
 producers: {p: {to: q, count: 1}}
 consumers: {w: {from: q, work: 100s, clientRetryOptions: {maxRetries: 0}}}
 faults: [{outage: servicebus, at: 45s, for: 30s}]`, "p-1",
-		[]string{"50s w 1 fails to renew the lock: the service is down", "1m The lock expires", "A renewal failed"}, nil},
+		[]string{"49.9s w 1 fails to renew the lock: the service is down", "1m The lock expires", "A renewal failed"}, nil},
 	{"FN-SB-10 a batch of one is not renewed", instant + `
 queues: {q: {lockDuration: 40s, maxDeliveryCount: 1}}
 producers: {p: {to: q, count: 1}}

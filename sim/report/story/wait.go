@@ -261,9 +261,9 @@ func (w *wait) explainIdleHandlers(fetched fetched) (string, problemKind) {
 	maxInterval := "maxPollingInterval is " + topology.Span(reader.MaxPollingInterval) + ")"
 	smallPrefetch := reader.PrefetchCount > 0 && reader.PrefetchCount < reader.Concurrency
 	switch {
-	case reader.Host == model.Functions && !entity.RequiresSession && smallPrefetch: // SB-PRE-10
+	case reader.Mode == model.PeekLock && !entity.RequiresSession && smallPrefetch: // SB-PRE-10
 		w.copy.msg.addPage(prefetchPage)
-		return fmt.Sprintf("handlers were idle, because the host holds no more unsettled messages than its prefetch buffer "+
+		return fmt.Sprintf("handlers were idle, because a receiver holds no more unsettled messages than its prefetch buffer "+
 			"(prefetchCount is %d)", reader.PrefetchCount), prefetchIdlesHandlers
 	case hasQueueTrigger(entity) && fetched == onlyPlainText: // FN-Q-13
 		return "the host slept between polls, because a Get of nothing but plain text counts as empty (messageEncoding, " +

@@ -13,7 +13,8 @@ variants:
     expect: {runs: 2, reruns: 1, duplicateRuns: 0, lastRunEnd: 40s, workRedone: 4s}
   SB-PRE-5 a crash loses a receive-and-delete buffer:
     set: {producers.source.count: 10, consumers.worker.mode: receive-and-delete, consumers.worker.prefetchCount: 3, faults: *crash}
-    expect: {lost: 4, completed: 6}
+    # SB-PRE-11: of three places, two must be free before more is asked for. So one is in the handler, and two in the buffer.
+    expect: {lost: 3, completed: 7}
   SB-RECV-2 a crash of one instance spares the others:
     set:
       producers.source.count: 3
@@ -83,7 +84,7 @@ variants:
     expect: {duplicateRuns: 1, lockLost: 1, completed: 1, deadLettered: 0}
   SB-PRE-12 a disconnect loses a receive-and-delete buffer, but not the message at work:
     set: {producers.source.count: 10, consumers.worker.mode: receive-and-delete, consumers.worker.prefetchCount: 3, faults: *cut}
-    expect: {lost: 3, completed: 7}
+    expect: {lost: 2, completed: 8}
   SB-CONN-1 sends whose answers are cut are stored twice:
     set: {servicebus.latency: 2s, producers.source.count: 3, faults: &unanswered [{disconnect: source, at: 1500ms}]}
     expect: {acknowledged: 3, enqueued: 6, duplicateRuns: 3}

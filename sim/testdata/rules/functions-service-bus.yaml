@@ -24,8 +24,8 @@ variants:
     expect: {runs: 3, lastRunEnd: 3s, deadLettered: 1}
   FN-SB-6 renewal ends after five minutes:
     set: {consumers.function.handle: [{when: sys.DeliveryCount = 1, work: 6m}]}
-    # SB-PROC-4: renewed every 20 s, last at 280 s.
-    expect: {latencyMax: 311s, lockLost: 1, duplicateRuns: 1}
+    # SB-PROC-4: renewed every 19.9 s, last at 298.5 s.
+    expect: {latencyMax: 329.5s, lockLost: 1, duplicateRuns: 1}
   FN-SB-7 a prefetched lock is renewed once its run begins:
     set:
       until: 41s

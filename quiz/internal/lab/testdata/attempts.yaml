@@ -94,8 +94,9 @@ overdrawn:
   fixes:
     - {requiresSession: true, sessionIdleTimeout: 500ms, prefetchCount: 0}
     - {requiresSession: true, sessionIdleTimeout: 100ms, prefetchCount: 0, concurrency: 8}
+    - {requiresSession: true, sessionIdleTimeout: 500ms, prefetchCount: 1} # SB-PRE-10: the failed entry has the only place.
   misses:
-    Out of order: [{}, {prefetchCount: 0}, {requiresSession: true, sessionIdleTimeout: 500ms}, {requiresSession: true, sessionIdleTimeout: 500ms, prefetchCount: 1}]
+    Out of order: [{}, {prefetchCount: 0}, {requiresSession: true, sessionIdleTimeout: 500ms}, {requiresSession: true, sessionIdleTimeout: 500ms, prefetchCount: 2}]
     Latency, p99: [{concurrency: 1, prefetchCount: 0}, {requiresSession: true, prefetchCount: 0}]
     Entries posted: [{requiresSession: true, sessionIdleTimeout: 500ms, maxDeliveryCount: 1}]
     Handlers: [{requiresSession: true, prefetchCount: 0, concurrency: 40}]
