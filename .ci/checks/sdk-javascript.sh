@@ -2,6 +2,7 @@
 # Tests simulate serve with Azure's JavaScript SDKs. Arguments go to node --test, such as --test-name-pattern=session.
 cd "$(dirname "$0")/../.."
 source .ci/lib.sh
+source .ci/sdks/faults.sh
 need_python_sdks # One test exchanges messages with Python's SDK.
 need_conda node22 nodejs=22
 
@@ -20,3 +21,4 @@ cp .ci/sdks/javascript/* "$scratch"
 ln -s "$prefix/node_modules" "$scratch"
 with_services PYTHONPYCACHEPREFIX="$CI_CACHE/sdk-python/pycache" \
   node --test --test-reporter=spec --test-timeout=120000 --test-concurrency=4 "$@" "$scratch"/*.test.js
+with_faults node --test --test-reporter=spec --test-timeout=120000 "$@" "$scratch/faults.js"
