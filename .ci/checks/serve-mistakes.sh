@@ -5,6 +5,7 @@ cd "$(dirname "$0")/../.."
 source .ci/lib.sh
 source .ci/sdks/dotnet/lib.sh
 need_dotnet
+need_conda node22 nodejs=22
 need_python_sdks
 
 scratch=$(mktemp -d)

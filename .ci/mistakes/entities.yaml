@@ -1,5 +1,5 @@
 queues:
-  orders: {lockDuration: 5s}
+  orders: {lockDuration: 1m} # Each case sets its own.
   carts: {lockDuration: 5s, requiresSession: true}
   jobs: {service: storage}
 expect: {lost: 0}

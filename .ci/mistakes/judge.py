@@ -18,32 +18,39 @@ class Case:
     mistakes: tuple[str, ...] = ()  # a pattern for each, in order
     says: str = ""  # a pattern for anywhere else
     exit_code: int = 0
+    lock: str = "1m"  # of orders; so long that a busy machine cannot make a program late
 
 
-CASES = [
-    Case("dotnet 8", ("prefetched more than it could finish",), "It held up to 8 messages"),
-    Case("dotnet 2 crash", says="crashed at .* It held 2 unsettled messages"),
-    Case("takes_too_many", ("prefetched more than it could finish",), "prefetch_count=0"),
-    Case("takes_a_few"),
-    Case("slow", ("finished 1 message of orders after the lock had ended",), "AutoLockRenewer"),
+FAULTS = ["crash", "disconnect", "dropLocks", "outage", "loseReplies"]
+CASES = [  # The slowest come first.
+    *(Case("dotnet right " + fault, says="Faults", lock="10s") for fault in FAULTS),
+    Case("dotnet prefetches", ("prefetched more than it could finish",), "It held up to 8 messages", lock="5s"),
+    Case("dotnet slow", ("settled 1 message of orders after the lock had ended",), "RenewMessageLockAsync", lock="5s"),
+    Case("dotnet does-not-await crash", ("completed . messages? of orders before",), 'Message "order-3" .* the crash', exit_code=1),
+    Case("takes_too_many", ("prefetched more than it could finish",), "prefetch_count=0", lock="5s"),
+    Case("slow", ("finished 1 message of orders after the lock had ended",), "AutoLockRenewer", lock="5s"),
     Case("slow_in_session", ("1 message of carts after the session lock had ended",), "RenewSessionLockAsync"),
-    Case("slow_with_renewal"),
-    Case("completes_first", ("completed 3 messages of orders before the work",), "Nothing was lost this time"),
+    Case("slow_with_renewal", lock="5s"),
+    Case("lets_locks_expire", ("never settled 3 messages of orders",), lock="5s"),
     Case("completes_first crash", ("completed 3 messages of orders before the work",),
          'The work of 1 message is lost. Message "order-2" .* missed lost is 1, expected 0', exit_code=1),
-    Case("completes_first_unreported crash", says='cannot see finished work.* Message "order-2" .* requests.post'),
+    Case("completes_first_unreported crash", says='before its work, the crash lost that work. Message "order-2" .* requests.post'),
+    Case("completes_first_in_node", ("completed 3 messages of orders before the work",), "Nothing was lost this time"),
+    Case("deletes_first_unreported crash", says="deletes a message before its work, the crash lost that work.* requests.post"),
+    Case("updates loseReplies", says="reply to the program was lost"),
+    Case("connects_for_each", ("opened a connection for each of 12 messages",)),
+    *(Case("right " + fault, says="Faults", lock="10s") for fault in ["crash", "disconnect", "dropLocks", "outage", "skip"]),
     Case("receives_and_deletes crash", ("lost the work of 1 message of orders in receive-and-delete",), exit_code=1),
-    Case("receives_and_deletes"),
     Case("reports_last"),
+    Case("dotnet reports-last", says="Reports of finished work: 8"),
+    Case("dotnet never-settles", ("never settled 3 messages of orders",), "AutoCompleteMessages"),
+    Case("dotnet connects-for-each", ("opened a connection for each of 12 messages",)),
+    Case("takes_a_few"),
     Case("never_settles", ("never settled 3 messages of orders",)),
     Case("abandons_poison", says="Dead-lettered"),
-    Case("connects_for_each", ("opened a connection for each of 12 messages",)),
     Case("keeps_old_receipt", ("stale pop receipt for 1 message of jobs",), r'Message "[0-9a-f-]{36}"'),
     Case("outlasts_timeout", ("after the visibility timeout had ended", "did the work of 1 message of jobs more than once")),
     Case("fails_once"),
-    Case("updates"),
-    Case("updates loseReplies", says="reply to the program was lost"),
-    *(Case("right " + fault, says="Faults") for fault in ["crash", "disconnect", "dropLocks", "outage", "skip", "loseReplies"]),
 ]
 
 
@@ -60,12 +67,16 @@ def problems_of(case: Case, code: int, summary: str) -> list[str]:
         problems.append(f"wanted the mistakes {case.mistakes}")
     if not re.search(case.says, one_line(summary)):
         problems.append(f"wanted {case.says!r}")
-    if "refused" in summary and "POST /done" in summary:
+    if "POST /done refused" in summary:
         problems.append("a report was refused")
-    if any(len(line) > 80 for line in summary.splitlines()):
+    if any(len(line) > 80 and "QUEUELAB_URL" not in line for line in summary.splitlines()):
         problems.append("a line is too long")
+    sources = {"Python": "programs.py", "C#": "Program.cs", "JavaScript": "report.mjs"}
+    for language, line in re.findall(r"^    (\S+) \(.*\)\n {6}(.*QUEUELAB_URL.*)", summary, re.MULTILINE):
+        if line not in (HERE / sources[language]).read_text():
+            problems.append(f"{sources[language]} does not run {line}")
     compiled = one_line((HERE / "Program.cs").read_text())
-    for code_block in re.findall(r"^    C# +(.*(?:\n {12}.*)*)", summary, re.MULTILINE):
+    for code_block in re.findall(r"^    C# {6}(.*(?:\n {12}.*)*)", summary, re.MULTILINE):
         for statement in re.findall(r"(?:await|var|message =) [^;]*;", one_line(code_block)):
             if statement not in compiled:
                 problems.append(f"Program.cs does not have {statement}")
@@ -75,7 +86,8 @@ def problems_of(case: Case, code: int, summary: str) -> list[str]:
 def run(case: Case) -> bool:
     name, *arguments = case.program.split()
     command = ["dotnet", DLL] if name == "dotnet" else [sys.executable, str(HERE / "programs.py"), name]
-    serve = [SIMULATE, "serve", str(HERE / "entities.yaml"), "--port", "0", "--storage-port", "0", "--"]
+    lock = "queues.orders.lockDuration=" + case.lock
+    serve = [SIMULATE, "serve", str(HERE / "entities.yaml"), "--set", lock, "--port", "0", "--storage-port", "0", "--"]
     with tempfile.TemporaryDirectory() as folder:
         done = subprocess.run([*serve, *command, *arguments], cwd=folder, capture_output=True, text=True, timeout=200, check=False)
     summary = done.stderr[done.stderr.rfind("Stopped after"):]
@@ -85,6 +97,6 @@ def run(case: Case) -> bool:
     return not problems
 
 
-with ThreadPoolExecutor(6) as pool:  # They mostly wait.
+with ThreadPoolExecutor(10) as pool:  # They mostly wait.
     chosen = [case for case in CASES if re.search(sys.argv[3] if len(sys.argv) > 3 else "", case.program)]
     sys.exit(not chosen or not all(list(pool.map(run, chosen))))

@@ -1,6 +1,7 @@
 """Small consumers, right and wrong. The argument names one. Each causes its fault itself, so that timing decides nothing."""
 
 import os
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -12,10 +13,10 @@ import requests
 
 if TYPE_CHECKING:  # Each SDK takes long to import, so a program imports only its own.
     from azure.servicebus import ServiceBusClient, ServiceBusReceivedMessage, ServiceBusReceiver
-    from azure.storage.queue import QueueClient
+    from azure.storage.queue import QueueClient, QueueMessage
 
-LOCK = 5  # seconds, as in entities.yaml
-REPLY_WAIT = 3 if "loseReplies" in sys.argv else 60
+LOCK = 5  # seconds, where a program waits for it to end
+REPLY_WAIT = 3 if "loseReplies" in sys.argv else 60  # on Storage
 
 
 def post(path: str, **body: object) -> None:
@@ -23,8 +24,11 @@ def post(path: str, **body: object) -> None:
 
 
 def report(message: "ServiceBusReceivedMessage") -> None:
-    requests.post(os.environ["QUEUELAB_URL"] + "/done",
-                  json={"id": message.message_id})
+    requests.post(os.environ["QUEUELAB_URL"] + "/done", json={"id": message.message_id})
+
+
+def report_job(message: "QueueMessage") -> None:
+    requests.post(os.environ["QUEUELAB_URL"] + "/done", json={"id": message.id})
 
 
 def first_time(step: str) -> bool:
@@ -42,7 +46,7 @@ def cause_fault() -> None:
         post("/faults", crash="command", down="10ms")
         time.sleep(60)
     elif fault == "skip":
-        post("/skip", by="10s")
+        post("/skip", by="1m")
     elif fault == "outage":
         post("/faults", **{"outage": "servicebus", "for": "300ms"})
     elif fault == "disconnect":
@@ -50,13 +54,13 @@ def cause_fault() -> None:
     elif fault == "dropLocks":
         post("/faults", dropLocks="orders")
     elif fault == "loseReplies":
-        post("/faults", loseReplies="command", chance="100%", calls=["settle"], during=["0s", "700ms"])
+        post("/faults", loseReplies="command", chance="100%", calls=["settle"], during=["0s", "2s"])
 
 
 def connect() -> "ServiceBusClient":
     from azure.servicebus import ServiceBusClient
 
-    return ServiceBusClient.from_connection_string(os.environ["SERVICEBUS_CONNECTION_STRING"], timeout=REPLY_WAIT)
+    return ServiceBusClient.from_connection_string(os.environ["SERVICEBUS_CONNECTION_STRING"])
 
 
 @contextmanager
@@ -69,7 +73,7 @@ def orders(count: int, queue: str = "orders", **options: Any) -> Iterator["Servi
                 session = options.get("session_id")
                 sender.send_messages([ServiceBusMessage("", message_id=f"order-{n + 1}", session_id=session) for n in range(count)])
         elif Path("fault").exists():
-            post("/skip", by=f"{LOCK}s")  # The locks of the process that crashed.
+            post("/skip", by="1m")  # The locks of the process that crashed.
         with client.get_queue_receiver(queue, **options) as receiver:
             yield receiver
 
@@ -107,7 +111,7 @@ def reports_last() -> None:
             report(message)
 
 
-def completes_first(done: Callable[["ServiceBusReceivedMessage"], None] = report) -> None:
+def completes_first(done: Callable[["ServiceBusReceivedMessage"], object] = report) -> None:
     with orders(3) as receiver:
         for message in each(receiver):
             receiver.complete_message(message)
@@ -121,6 +125,10 @@ def completes_first_unreported() -> None:
     completes_first(lambda _: None)
 
 
+def completes_first_in_node() -> None:
+    completes_first(lambda message: subprocess.check_call(["node", Path(__file__).with_name("report.mjs"), str(message.message_id)]))
+
+
 def receives_and_deletes() -> None:
     with orders(3, receive_mode="receiveanddelete") as receiver:
         for message in each(receiver):
@@ -132,6 +140,11 @@ def receives_and_deletes() -> None:
 def never_settles() -> None:
     with orders(3) as receiver:
         print(len(list(each(receiver, 3))))
+
+
+def lets_locks_expire() -> None:
+    with orders(3) as receiver:
+        list(each(receiver, 4))
 
 
 def slow(renews: bool = False, **options: Any) -> None:
@@ -199,11 +212,12 @@ def updates(keeps_receipt: bool = True) -> None:
 
     queue = jobs()
     while message := queue.receive_message(visibility_timeout=LOCK):
-        updated = queue.update_message(message.id, message.pop_receipt, visibility_timeout=LOCK)
+        received = message
+        message = queue.update_message(message, visibility_timeout=60)
+        report_job(message)
         cause_fault()
-        post("/done", id=message.id)
         with suppress(ResourceNotFoundError):
-            queue.delete_message(updated if keeps_receipt else message)
+            queue.delete_message(message if keeps_receipt else received)
 
 
 def keeps_old_receipt() -> None:
@@ -219,9 +233,17 @@ def outlasts_timeout() -> None:
     second = queue.receive_message(visibility_timeout=LOCK)  # another worker
     for message in first, second:
         assert message
-        post("/done", id=message.id)
+        report_job(message)
         with suppress(ResourceNotFoundError):
             queue.delete_message(message)
+
+
+def deletes_first_unreported() -> None:
+    queue = jobs()
+    for message in queue.receive_messages(messages_per_page=1):
+        queue.delete_message(message)
+        work(1)
+        cause_fault()
 
 
 def fails_once() -> None:

@@ -1,7 +1,6 @@
 package serve
 
 import (
-	"slices"
 	"strings"
 
 	"example.com/queuelab/sim/model"
@@ -30,8 +29,7 @@ func (s Summary) writeExpectations(out *screen) {
 		}
 		out.say(lead, "%s is %s, expected %s", e.Name, e.Got, e.Expected)
 	}
-	needsReports := func(e model.Expectation) bool { return e.Metric == model.Lost || e.Metric == model.DuplicateRuns }
-	if s.findings.WorkUnseen && slices.ContainsFunc(s.expect, needsReports) {
+	if s.findings.ExpectNeedsReports {
 		out.say(indent, "The program reported no work, so each message that it removed counts as done once.")
 	}
 }

@@ -96,7 +96,7 @@ func (cs cases) addLocks(symptoms *[symptomCount]tally) {
 	case late.count > 0:
 		late.count += silent.count
 		cs.add(SettledLate, evidence{tally: late})
-	case symptoms[doneUnsettled].count > 0:
+	case unsettled.count > 0:
 		unsettled.count += silent.count
 	default:
 		cs.add(LockExpired, evidence{tally: silent})

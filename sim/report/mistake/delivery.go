@@ -138,7 +138,7 @@ func (f *Finder) onDeliver(in *entity, e *model.Event) {
 	if acceptedAt, inSession := f.sessions[sessionKey{in.ID, e.Session}]; inSession {
 		m.last().lockedAt = acceptedAt
 	} else { // Python's SDK opens a connection for each session.
-		f.countUse(in, &in.receives, e)
+		f.countReceive(in, e)
 	}
 }
 
@@ -203,8 +203,7 @@ func (f *Finder) onMove(in *entity, e *model.Event) {
 		d.triedAt = e.At
 	}
 	if e.Kind == model.EventComplete && f.isReal(e) && d != nil {
-		in.completions++
-		f.trouble.life.lastCompletion = completion{example{in, m.id, m.offer}, d.at, e.At, d.state == taken}
+		f.noteCompletion(m, d, e.At)
 	}
 	if m != nil && e.To == model.Gone {
 		f.retireLater(messageKey{in.ID, e.Offer})
@@ -220,7 +219,8 @@ func (f *Finder) end(in *entity, d *delivery, e *model.Event) {
 		overtaken := r.highestFinished > d.number
 		busyLate := r.lastFinishAt > d.at+(e.At-d.at)/2
 		couldWait := d.updatedAt == model.Never && (d.inBatch || in.Service != model.Storage)
-		d.buffer = buffer{couldWait && busyLate && !overtaken, overtaken, r.mostHeld, r.finished - d.buffer.finished}
+		keepsUp := r.highestSettled > 0 // If even the first message is late, the work is too slow for a buffer of any size.
+		d.buffer = buffer{couldWait && busyLate && keepsUp && !overtaken, overtaken, r.mostHeld, r.finished - d.buffer.finished}
 		if d.excuse == bySkip && e.At <= f.trouble.skipEnds {
 			f.trouble.skip.effects++
 		}

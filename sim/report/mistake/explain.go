@@ -51,8 +51,8 @@ func (e *evidence) messages() string {
 	return where
 }
 
-func python(lines ...string) Code { return Code{"Python", lines} }
-func csharp(lines ...string) Code { return Code{"C#", lines} }
+func python(lines ...string) Code { return Code{Language: "Python", Lines: lines} }
+func csharp(lines ...string) Code { return Code{Language: "C#", Lines: lines} }
 
 func settleCode(e example) []Code {
 	if e.in.Service == model.Storage {
@@ -88,10 +88,16 @@ func explainEarly(e *evidence, f *Finding) {
 		f.Evidence += fmt.Sprintf("The work of %s is lost. %s", text.Plural(e.part.count, "message"), loss(&e.part, completed))
 		f.setExample(e.part.example)
 	}
-	f.Cure = e.on(
-		"Cure: do the work first, and complete the message after it. A completed message is gone (SB-LOCK-3); one that is still "+
-			"locked comes again after a crash (SB-RECV-4). A processor completes when its handler returns (SB-PROC-2), so await the work there.",
-		"Cure: do the work first, and delete the message after it. A message that is only hidden comes again after a crash (SQ-VIS-6).")
+	f.Cure = earlyCure(e)
+}
+
+func earlyCure(e *evidence) string {
+	return e.on(
+		"Cure: do the work and report it, and only then complete the message. A completed message is gone (SB-LOCK-3); one that is "+
+			"still locked comes again after a crash (SB-RECV-4). A processor completes when its handler returns (SB-PROC-2), "+
+			"so await the work there.",
+		"Cure: do the work and report it, and only then delete the message. "+
+			"A message that is only hidden comes again after a crash (SQ-VIS-6).")
 }
 
 func explainTaken(e *evidence, f *Finding) {
@@ -106,6 +112,12 @@ func explainUnreported(e *evidence, f *Finding) {
 	completed := e.on("completed", "deleted")
 	f.Title = fmt.Sprintf("The program %s %s, but never reported the work. That work is lost.", completed, e.messages())
 	f.Evidence = loss(&e.tally, completed)
+	if life := e.delivery.life; life != nil && life.crashed { // A program that works, completes and then reports looks the same.
+		f.Title = fmt.Sprintf("The program %s %s before it reported the work, and then crashed. That work counts as lost.",
+			completed, e.messages())
+		f.Cure = earlyCure(e)
+		return
+	}
 	f.Cure = e.on(
 		"Cure: complete a message only after its work has succeeded. After an error, abandon it or dead-letter it (SB-LOCK-4, SB-LOCK-5).",
 		"Cure: delete a message only after its work has succeeded. After an error, leave it, and it comes again (SQ-VIS-6).") +
@@ -151,7 +163,8 @@ func explainPrefetch(e *evidence, f *Finding) {
 		return
 	}
 	f.Cure = "Cure: a lock runs while its message waits in a prefetch buffer or a batch (SB-PRE-2). Take no more than can be finished " +
-		"within one lock (SB-PRE-8). If these messages were all being worked on at once, the work is too slow instead: renew the lock (SB-LOCK-9)."
+		"within one lock (SB-PRE-8). If these messages were all being worked on at once, the work is too slow instead: " +
+		"renew the lock (SB-LOCK-9)."
 	f.Code = []Code{
 		python("prefetch_count=0, and receive_messages(max_message_count=1)"),
 		csharp("PrefetchCount = 0, and ReceiveMessagesAsync(maxMessages: 1)"),
@@ -209,6 +222,9 @@ func renewalCure(e *evidence) (cure string, code []Code) {
 func explainExpired(e *evidence, f *Finding) {
 	d := &e.delivery
 	f.Title = fmt.Sprintf("The program let the %s of %s expire.", e.lock(), e.messages())
+	if !e.in.triesToSettle && e.entities == 1 {
+		f.Title = fmt.Sprintf("The program never settled %s, and let the %s expire.", e.messages(), e.lock())
+	}
 	f.Evidence = fmt.Sprintf("%s was received at %s, and its %s ended at %s. No settlement came: either the program does not "+
 		"settle it, or its work outlasts the lock. (Python's SDK then raises an error, and makes no call.)",
 		e.name(), brief(d.at), e.lock(), brief(d.endedAt))
@@ -245,7 +261,7 @@ func explainTwice(e *evidence, f *Finding) {
 }
 
 func explainRepeatByFault(e *evidence, f *Finding) {
-	f.Title = fmt.Sprintf("The work of %s was done more than once, after a fault or a restart.", e.messages())
+	f.Title = fmt.Sprintf("The work of %s was done more than once, after a fault, a restart or a retry.", e.messages())
 	f.Evidence = fmt.Sprintf("%s is one. Delivery is at least once (%s), so this can happen to any program.",
 		e.name(), e.on("SB-RECV-4", "SQ-VIS-6"))
 	f.Cure = "If it does harm, " + idempotent + "."
@@ -261,39 +277,9 @@ func explainLeft(e *evidence, f *Finding) {
 
 func explainConnections(e *evidence, f *Finding) {
 	f.Title = fmt.Sprintf("The program opened a connection for each of %s.", e.messages())
-	f.Evidence = fmt.Sprintf("%s of its %s sends or receives there each had a new connection, which carried no other message. %s is one.",
+	f.Evidence = fmt.Sprintf("%s of its %s sends or receives there each had a new connection. %s is one.",
 		text.Count(e.count), text.Count(e.of), e.name())
 	f.Cure = fmt.Sprintf("Cure: each connection costs several round trips, and a namespace allows %s at once (SB-LIM-4). "+
 		"In .NET, keep one ServiceBusClient (SB-SDK-1). In Python, each sender and receiver has a connection of its own, so call "+
 		"get_queue_sender or get_queue_receiver once, outside the loop.", text.Count(model.MaxConnections))
-}
-
-// explainUnseenWork is for a program that was killed, and whose completions may have hidden a loss.
-func (f *Finder) explainUnseenWork() []Finding {
-	crashed := f.trouble.crashed
-	if crashed == nil || crashed.lastCompletion.in.reports > 0 {
-		return nil
-	}
-	c := crashed.lastCompletion
-	note := Finding{Kind: WorkNotSeen, Count: c.in.completions, Title: "A broker cannot see finished work, so the crash may have lost some."}
-	note.setExample(c.example)
-	if c.taken {
-		note.Evidence = fmt.Sprintf("%s was removed as it was received (SB-RECV-2), %s before the crash. If its work was not done by then, "+
-			"it is lost. Use peek-lock, and complete after the work.", c.name(), brief(crashed.endedAt-c.at))
-	} else {
-		note.Evidence = fmt.Sprintf("%s was %s %s after it was received, and the crash came %s later. ",
-			c.name(), c.on("completed", "deleted"), brief(c.at-c.deliveredAt), brief(crashed.endedAt-c.at))
-		if crashed.heldAtEnd == 0 {
-			note.Evidence += "No message was unsettled then, so none comes again. "
-		}
-		note.Evidence += fmt.Sprintf("If the program %[1]ss a message before its work, that work is lost: %[1]s after the work.",
-			c.on("complete", "delete"))
-	}
-	note.Cure = "To have lost work counted, add this line at the end of the work:"
-	note.Code = []Code{
-		python(`requests.post(os.environ["QUEUELAB_URL"] + "/done",`, `              json={"id": message.`+c.on("message_id", "id")+`})`),
-		csharp(`await new HttpClient().PostAsJsonAsync( // System.Net.Http.Json`,
-			`    Environment.GetEnvironmentVariable("QUEUELAB_URL") + "/done",`, `    new { id = message.MessageId });`),
-	}
-	return []Finding{note}
 }

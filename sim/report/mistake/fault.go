@@ -2,6 +2,7 @@ package mistake
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/queuelab/sim/engine"
@@ -34,9 +35,11 @@ type trouble struct {
 	until     time.Duration // to when the faults so far may have held it up
 	lastBreak time.Duration // of its connections
 	skipEnds  time.Duration
+	// othersFailed says that a simulated client has crashed or retried, so it may have sent a message twice.
+	othersFailed bool
 
 	life, lastLife *life
-	crashed        *life          // the last one that a crash ended after a completion
+	crashed        *life          // of those that a crash ended after a completion, the likeliest to have lost work
 	deadClients    model.ClientID // Connections up to this one are of a life that has ended.
 
 	skip, dropLocks *fault // the latest
@@ -69,7 +72,7 @@ func (t *trouble) lastsUntil(at time.Duration) { t.until = max(t.until, at) }
 
 func (t *trouble) endLife(at time.Duration, crashed bool, newest model.ClientID) {
 	t.life.endedAt, t.life.crashed = at, crashed
-	if crashed && t.life.lastCompletion.in != nil {
+	if crashed && t.life.lastCompletion.in != nil && (t.crashed == nil || !t.crashed.mayHaveCompletedFirst()) {
 		t.crashed = t.life
 	}
 	t.lastLife, t.life, t.deadClients = t.life, &life{endedAt: model.Never}, newest
@@ -127,6 +130,8 @@ func (f *Finder) onFault(e *model.Event) {
 	case model.EventCrash, model.EventDisconnect:
 		if record.real {
 			f.breakProgram(e, record)
+		} else {
+			t.othersFailed = true
 		}
 	}
 }
@@ -145,7 +150,7 @@ func (f *Finder) breakProgram(e *model.Event, record *fault) {
 	t.lastBreak = max(t.lastBreak, e.At)
 	if e.Kind == model.EventCrash {
 		t.life.heldAtEnd = holds
-		t.endLife(e.At, true, f.newest)
+		t.endLife(e.At, true, f.newest())
 	}
 }
 
@@ -208,6 +213,45 @@ func (x *fault) describe() string {
 			brief(x.span), inAll(x.count), text.Plural(x.effects, "message"))
 	}
 	return fmt.Sprintf("Time was skipped by %s%s.", brief(x.span), inAll(x.count))
+}
+
+// describeMissingFaults names those of the scenario that never came. An expectation that holds says nothing about them.
+func (f *Finder) describeMissingFaults(end time.Duration) []string {
+	const most = 3
+	var missing []string
+	for _, planned := range f.run.Faults {
+		switch name := fmt.Sprintf("%v of %s", planned.Kind, planned.Target); {
+		case f.mayHaveCome(planned, end):
+		case isAtOneTime(planned):
+			missing = append(missing, name+" at "+text.Duration(planned.At))
+		default:
+			missing = append(missing, name)
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	if len(missing) > most {
+		missing = append(missing[:most], text.Plural(len(missing)-most, "other"))
+	}
+	return []string{fmt.Sprintf("Planned, but never came in this run of %s: %s.", brief(end), text.List(missing, "and"))}
+}
+
+func isAtOneTime(planned model.Fault) bool {
+	return planned.Every == nil && planned.Kind != model.LoseReplies
+}
+
+func (f *Finder) mayHaveCome(planned model.Fault, end time.Duration) bool {
+	real := planned.Target == model.RealClients
+	switch {
+	case isAtOneTime(planned) && (planned.At > end || planned.At >= f.run.Until):
+		return false
+	case planned.Kind == model.Crash: // It needs a process, and may wait for a time that chance decides.
+		return slices.ContainsFunc(f.faults, func(x *fault) bool { return x.kind == model.EventCrash && x.real == real })
+	case planned.Kind == model.LoseReplies && real:
+		return slices.ContainsFunc(f.faults, func(x *fault) bool { return x.kind == model.EventReplyLost })
+	}
+	return true
 }
 
 func inAll(count int) string {

@@ -14,11 +14,11 @@ import (
 // maxGone is how many messages are remembered after they have left the broker. A late settlement or report may still come.
 const maxGone = 10_000
 
-// Finder reads one run. Its zero value is ready.
+// Finder reads one run, from its [model.EventStart] on. Its zero value is ready.
 type Finder struct {
-	entities  []*entity // by id, less 1
-	simulated map[model.ClientID]bool
-	newest    model.ClientID
+	run      *model.RunDefinition
+	entities []*entity // by id, less 1
+	clients  []client  // by id, less 1
 
 	messages map[messageKey]*message
 	gone     container.Ring[messageKey]
@@ -28,6 +28,11 @@ type Finder struct {
 	faults  []*fault
 	exited  bool
 	retired tallies // of the messages that are no longer remembered
+}
+
+type client struct {
+	simulated bool
+	used      bool // it has sent or received a message
 }
 
 type entity struct {
@@ -40,6 +45,8 @@ type entity struct {
 	reports, completions int
 	lastReportAt         time.Duration
 	lostByBroker         int
+	// lastCompleted is the example of the completions, and cameAgain is one that a fault had brought back.
+	lastCompleted, cameAgain example
 	// early and justAfter count the first reports that came after their completion: long after, and soon after.
 	early     tally
 	justAfter int
@@ -57,22 +64,20 @@ func (f *Finder) Observe(e model.Event) {
 	switch e.Kind {
 	case model.EventStart:
 		*f = Finder{
-			simulated: map[model.ClientID]bool{}, messages: map[messageKey]*message{}, sessions: map[sessionKey]time.Duration{},
-			trouble: newTrouble(),
+			run: e.Definition.Run, messages: map[messageKey]*message{}, sessions: map[sessionKey]time.Duration{}, trouble: newTrouble(),
 		}
 	case model.EventEntity:
 		f.learnEntity(e.Definition.Entity)
 	case model.EventClient:
-		f.newest = e.Definition.Client.ID
-		if e.Definition.Client.Simulated() {
-			f.simulated[f.newest] = true
-		}
+		f.clients = append(f.clients, client{simulated: e.Definition.Client.Simulated()})
+	case model.EventRetry: // Only a simulated client has this event.
+		f.trouble.othersFailed = true
 	case model.EventCrash, model.EventDisconnect, model.EventOutage, model.EventFailover, model.EventDropLocks,
 		model.EventReplyLost, model.EventSkip:
 		f.onFault(&e)
 	case model.EventExit:
 		f.exited = true
-		f.trouble.endLife(e.At, false, f.newest)
+		f.trouble.endLife(e.At, false, f.newest())
 	default:
 		if in := f.entityOf(e.EntityID); in != nil {
 			f.observeIn(in, &e)
@@ -83,7 +88,7 @@ func (f *Finder) Observe(e model.Event) {
 func (f *Finder) observeIn(in *entity, e *model.Event) {
 	switch e.Kind {
 	case model.EventAcknowledge:
-		f.countUse(in, &in.sends, e)
+		f.countSend(in, e)
 	case model.EventSessionAccept:
 		f.sessions[sessionKey{in.ID, e.Session}] = e.At
 	case model.EventSessionRelease:
@@ -121,4 +126,8 @@ func (f *Finder) entityOf(id model.EntityID) *entity {
 	return nil
 }
 
-func (f *Finder) isReal(e *model.Event) bool { return e.ClientID != 0 && !f.simulated[e.ClientID] }
+func (f *Finder) isReal(e *model.Event) bool {
+	return e.ClientID != 0 && !f.clients[e.ClientID-1].simulated
+}
+
+func (f *Finder) newest() model.ClientID { return model.ClientID(len(f.clients)) }

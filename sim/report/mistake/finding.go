@@ -47,7 +47,8 @@ type Finding struct {
 
 // Code is a cure in one SDK. Its lines are not to be wrapped.
 type Code struct {
-	Language string // Python or C#
+	Language string
+	Needs    string // such as imports that the program may lack
 	Lines    []string
 }
 
@@ -55,7 +56,8 @@ type Code struct {
 type Findings struct {
 	Faults          []string // what happened, in a sentence or two each
 	Mistakes, Notes []Finding
-	WorkUnseen      bool // real clients have completed messages, and have reported no work at all
+	// ExpectNeedsReports says that an expectation is about lost or repeated work, and that the program has reported none.
+	ExpectNeedsReports bool
 }
 
 // Findings judges the run so far, and changes nothing. The result is that of the same events.
@@ -63,8 +65,8 @@ func (f *Finder) Findings(result *model.Result) (found Findings) {
 	for _, x := range f.faults {
 		found.Faults = append(found.Faults, x.describe())
 	}
-	found.WorkUnseen = slices.ContainsFunc(f.entities, func(in *entity) bool { return in.completions > 0 }) &&
-		!slices.ContainsFunc(f.entities, func(in *entity) bool { return in.reports > 0 })
+	found.Faults = append(found.Faults, f.describeMissingFaults(result.End)...)
+	found.ExpectNeedsReports = f.expectNeedsReports()
 	cases := f.cases(result)
 	for _, kind := range []Kind{
 		CompletedEarly, LostWhenTaken, NeverReported, NeverSettled, Prefetched, SettledLate, LockExpired, StaleReceipt, WorkedTwice,
@@ -98,15 +100,23 @@ func (fs Findings) Text(width int) string {
 			say("  ", f.Evidence)
 			say("  ", f.Cure)
 			for _, code := range f.Code {
-				lead := "    " + text.PadRight(code.Language, len("Python  "))
-				for _, line := range code.Lines {
-					out.WriteString(lead + line + "\n")
-					lead = text.Repeat(" ", len(lead))
-				}
+				code.write(&out)
 			}
 		}
 	}
 	write("Mistake: ", fs.Mistakes)
 	write("Note: ", fs.Notes)
 	return out.String()
+}
+
+func (c Code) write(out *strings.Builder) {
+	lead := "    " + text.PadRight(c.Language, len("Python  "))
+	if c.Needs != "" {
+		out.WriteString("    " + c.Language + " (" + c.Needs + ")\n")
+		lead = "      "
+	}
+	for _, line := range c.Lines {
+		out.WriteString(lead + line + "\n")
+		lead = text.Repeat(" ", len(lead))
+	}
 }

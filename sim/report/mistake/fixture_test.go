@@ -42,13 +42,14 @@ type program struct {
 	finder  mistake.Finder
 }
 
-func newProgram(t testing.TB, on model.Service, messages int) *program {
+func newProgram(t testing.TB, on model.Service, messages int, changes ...func(*model.RunDefinition)) *program {
 	namespace := model.DefaultNamespace()
+	run := model.RunDefinition{Until: model.Never, ServiceBus: namespace, Storage: model.DefaultAccount()}
+	for _, change := range changes {
+		change(&run)
+	}
 	p := &program{t: t, storage: on == model.Storage, mode: model.PeekLock, held: map[*message.Delivery]bool{}, tally: sim.NewTally()}
-	p.Service = service.New(service.Config{
-		Run:   model.RunDefinition{Until: model.Never, ServiceBus: namespace, Storage: model.DefaultAccount()},
-		Epoch: model.SimulatedEpoch(), Verbose: true, NoThrottle: true,
-	})
+	p.Service = service.New(service.Config{Run: run, Epoch: model.SimulatedEpoch(), Verbose: true, NoThrottle: true})
 	p.ledger, p.decoder = ledger.New(p.Messages.SessionName), history.NewDecoder(p.Messages)
 	p.ledger.FollowWork(p.Messages.MessageID)
 	queue := model.Queue{Name: "orders", Service: model.Storage}
@@ -71,8 +72,19 @@ func (p *program) connect() {
 		p.letGo(d)
 	}
 	if p.client == nil || !p.storage {
-		p.client = p.Connect(model.ClientDefinition{Name: model.RealClients, Instance: 1}, nil, nil)
+		p.client = p.newClient()
 	}
+}
+
+func (p *program) newClient() *service.Client {
+	return p.Connect(model.ClientDefinition{Name: model.RealClients, Instance: 1}, nil, nil)
+}
+
+func (p *program) newClients(count int) (clients []*service.Client) {
+	for range count {
+		clients = append(clients, p.newClient())
+	}
+	return clients
 }
 
 func (p *program) flush() {
@@ -235,7 +247,7 @@ func (p *program) findings() mistake.Findings {
 	found := p.finder.Findings(result)
 	assert.Equal(p.t, found, p.finder.Findings(result), "asking must change nothing")
 	for line := range strings.SplitSeq(found.Text(80), "\n") {
-		assert.LessOrEqual(p.t, text.Width(line), 80, line)
+		assert.True(p.t, text.Width(line) <= 80 || strings.Contains(line, "QUEUELAB_URL"), line)
 	}
 	return found
 }

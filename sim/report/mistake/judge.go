@@ -159,8 +159,8 @@ func (f *Finder) symptomOf(m *message, d *delivery, end time.Duration) (_ sympto
 		return symptomOfExpired(in, d)
 	case isDone && (f.exited || end-d.reportedAt > idleTime && d.wasLeftBehind(in)):
 		return doneUnsettled, true
-	case f.exited && d.by.highestSettled > d.number && in.Service != model.Storage:
-		return neverTried, true
+	case f.exited && d.by.highestSettled > d.number && in.Service != model.Storage && !in.RequiresSession:
+		return neverTried, true // Each session has a buffer of its own, so there the order says nothing.
 	case in.triesToSettle:
 		return 0, false
 	case f.exited:

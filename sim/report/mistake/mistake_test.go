@@ -3,6 +3,8 @@ package mistake_test
 import (
 	"math/rand/v2"
 	"runtime"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -60,6 +62,70 @@ var programs = []struct {
 			p.report(m)
 		}
 	}, nil, nil, ""},
+	{"completes first, and crashes in its first message", both, func(p *program) {
+		p.complete(p.next())
+		p.wait(second)
+		p.crash()
+		m := p.next()
+		p.complete(m)
+		p.wait(second)
+		p.report(m)
+	}, counts{mistake.CompletedEarly: 2}, nil, "order-1"},
+	{"completes each of a batch first", both, func(p *program) {
+		for _, m := range p.receive(3) {
+			p.complete(m)
+			p.wait(second)
+			p.report(m)
+		}
+	}, counts{mistake.CompletedEarly: 3}, nil, "order-1"},
+	{"does not await its work", serviceBus, func(p *program) {
+		all := p.receive(3)
+		for _, m := range all {
+			p.complete(m)
+		}
+		for _, m := range all {
+			p.wait(second)
+			p.report(m)
+		}
+	}, counts{mistake.CompletedEarly: 3}, nil, "order-1"},
+	{"works on several at once, completes, and is slow to report", both, func(p *program) {
+		all := p.receive(3)
+		p.wait(2 * second)
+		for _, m := range all {
+			p.complete(m)
+		}
+		for _, m := range all {
+			p.wait(200 * time.Millisecond)
+			p.report(m)
+		}
+	}, nil, nil, ""},
+	{"completes, and crashes before a quick report", both, func(p *program) {
+		p.handle(p.next(), second)
+		p.complete(p.next())
+		p.crash()
+	}, counts{mistake.NeverReported: 1}, nil, "order-2"},
+	{"is stopped in the work of a message that it has completed", both, func(p *program) {
+		p.handle(p.next(), 2*second)
+		p.complete(p.next())
+		p.wait(second)
+	}, nil, nil, ""},
+	{"reports nothing, and a fault brings a message back", serviceBus, func(p *program) {
+		m := p.next()
+		p.DropLocks(p.queue)
+		p.complete(m)
+		p.complete(p.next())
+	}, nil, counts{mistake.WorkNotSeen: 1}, "order-1"},
+	{"reports nothing, and tries a message again", serviceBus, func(p *program) {
+		p.settle(p.next(), model.OpAbandon)
+		p.complete(p.next())
+	}, nil, nil, ""},
+	{"works on an id that a simulated producer has sent again", serviceBus, func(p *program) {
+		p.Log.Add(p.Now(), model.EventRetry, p.queue, 0)
+		p.sendID("order-1")
+		for range 4 {
+			p.handle(p.next(), second)
+		}
+	}, nil, counts{mistake.RepeatedByFault: 1}, "order-1"},
 	{"completes after an error", both, func(p *program) {
 		p.handle(p.next(), second)
 		p.complete(p.next())
@@ -112,6 +178,13 @@ var programs = []struct {
 			p.wait(lock)
 		}
 	}, counts{mistake.NeverSettled: 3, mistake.WorkedTwice: 1}, nil, "order-1"},
+	{"never settles, and exits with some locks expired", serviceBus, func(p *program) {
+		p.next()
+		p.wait(lock / 2)
+		p.receive(2)
+		p.wait(lock / 2)
+		p.exit()
+	}, counts{mistake.NeverSettled: 3}, nil, "order-2"},
 	{"passes one by", serviceBus, func(p *program) {
 		p.next()
 		p.complete(p.next())
@@ -156,6 +229,13 @@ var programs = []struct {
 		p.handle(all[1], 0)
 		p.handle(all[2], lock)
 	}, counts{mistake.SettledLate: 1}, nil, "order-3"},
+	{"is slow in each of two handlers, which begin at different times", serviceBus, func(p *program) {
+		first := p.next()
+		p.wait(3 * second)
+		later := p.next()
+		p.handle(first, lock-2*second)
+		p.handle(later, 3*second)
+	}, counts{mistake.SettledLate: 2}, nil, "order-1"},
 	{"is slow, and renews", both, func(p *program) {
 		m := p.next()
 		for range 3 {
@@ -201,6 +281,35 @@ var programs = []struct {
 			p.send()
 		}
 	}, counts{mistake.ConnectionPerMessage: 12}, nil, "order-13"},
+	{"connects for each message, many at once", serviceBus, func(p *program) {
+		for _, p.client = range p.newClients(12) {
+			p.send()
+		}
+	}, counts{mistake.ConnectionPerMessage: 12}, nil, "order-13"},
+	{"sends on many connections, and keeps them", serviceBus, func(p *program) {
+		senders := p.newClients(12)
+		for _, p.client = range slices.Concat(senders, senders) {
+			p.send()
+		}
+	}, nil, nil, ""},
+	{"connects for each receive", serviceBus, func(p *program) {
+		for range 9 {
+			p.send()
+		}
+		for range 12 {
+			p.connect()
+			p.complete(p.next())
+		}
+	}, counts{mistake.ConnectionPerMessage: 12}, nil, "order-10"},
+	{"starts many workers, which each get one message", serviceBus, func(p *program) {
+		for range 9 {
+			p.send()
+		}
+		for range 12 {
+			p.client = p.newClient()
+			p.next()
+		}
+	}, nil, nil, ""},
 	{"is started by hand for each message", serviceBus, func(p *program) {
 		for range 12 {
 			p.wait(time.Minute)
@@ -335,6 +444,80 @@ func TestFaultsAreToldWithWhatTheyDid(t *testing.T) {
 		"The program crashed at 2 s. It held 3 unsettled messages.",
 		"Time was skipped by 1 min.",
 	}, p.findings().Faults)
+}
+
+func TestFaultsThatNeverCameAreTold(t *testing.T) {
+	crashAt := func(at time.Duration) model.Fault {
+		return model.Fault{Kind: model.Crash, Target: model.RealClients, At: at}
+	}
+	plan := func(faults ...model.Fault) *program {
+		return newProgram(t, model.ServiceBus, 0, func(run *model.RunDefinition) { run.Faults = faults })
+	}
+	p := plan(crashAt(second), crashAt(time.Minute), model.Fault{Kind: model.LoseReplies, Target: model.RealClients, Chance: 0.1})
+	p.wait(second)
+	p.crash()
+	assert.Equal(t, []string{
+		"The program crashed at 1 s. It held no unsettled message.",
+		"Planned, but never came in this run of 2 s: crash of command at 1 min and loseReplies of command.",
+	}, p.findings().Faults)
+
+	p = plan(slices.Repeat([]model.Fault{crashAt(second)}, 5)...)
+	p.wait(time.Minute)
+	require.Len(t, p.findings().Faults, 1, "there was no process to crash")
+	assert.Contains(t, p.findings().Faults[0], "at 1 s and 2 others.")
+}
+
+func TestAProgramWithNoReportsLearnsWhatACrashMayHaveDone(t *testing.T) {
+	const blame, hasLine = "If the program completes a message before its work, the crash lost that work.", "has the line below already"
+	note := func(play func(*program)) mistake.Finding {
+		p := newProgram(t, model.ServiceBus, 3)
+		play(p)
+		found := p.findings()
+		require.Empty(t, found.Mistakes)
+		require.Len(t, found.Notes, 1)
+		assert.Contains(t, found.Text(80), `"/done", json={"id": message.message_id})`)
+		return found.Notes[0]
+	}
+	completesFirst := func(p *program) {
+		p.complete(p.next())
+		p.wait(second)
+		p.crash()
+	}
+	worksFirst := func(p *program) {
+		m := p.next()
+		p.wait(second)
+		p.complete(m)
+		p.next()
+		p.crash()
+	}
+	assert.Equal(t, blame, note(completesFirst).Title)
+	assert.Contains(t, note(completesFirst).Evidence, hasLine)
+	assert.NotEqual(t, blame, note(worksFirst).Title)
+
+	twice := note(func(p *program) {
+		completesFirst(p)
+		worksFirst(p)
+	})
+	assert.Equal(t, blame, twice.Title)
+	assert.Equal(t, "order-1", twice.Message)
+	assert.NotContains(t, twice.Evidence, hasLine, "it has completed a later message with no report")
+}
+
+func TestAnExpectationAboutWorkAsksForReports(t *testing.T) {
+	for _, c := range []struct {
+		metric        model.Metric
+		reports, asks bool
+	}{{model.Lost, false, true}, {model.DuplicateRuns, false, true}, {model.Lost, true, false}, {model.Completed, false, false}} {
+		p := newProgram(t, model.Storage, 1, func(run *model.RunDefinition) { run.Expect = []model.Expectation{{Metric: c.metric}} })
+		m := p.next()
+		if c.reports {
+			p.report(m)
+		}
+		p.complete(m)
+		found := p.findings()
+		assert.Equal(t, c.asks, found.ExpectNeedsReports, c)
+		assert.Equal(t, c.asks, strings.Contains(found.Text(80), `json={"id": message.id})`), c)
+	}
 }
 
 func TestAnIDStaysText(t *testing.T) {

@@ -34,10 +34,14 @@ func (f *Finder) onReport(in *entity, e *model.Event) {
 		return
 	}
 	// A program may also work, complete and then report. Its time is then spent before the completion.
-	after, before := e.At-d.endedAt, d.endedAt-max(d.at, sinceReport)
-	if after >= leastWork && after > before {
+	after, began, overlaps := e.At-d.endedAt, d.at, sinceReport > d.endedAt
+	if !overlaps { // It may have waited for the message before.
+		began = max(d.at, sinceReport)
+	}
+	switch {
+	case after >= leastWork && after > d.endedAt-began:
 		in.early.add(m, d)
-	} else {
+	case after < leastWork || !overlaps: // With several handlers, the time before the completion may be work or a wait in a buffer.
 		in.justAfter++
 	}
 }
@@ -61,7 +65,7 @@ func (m *message) reportedDelivery() *delivery {
 // explainsRepeat reports whether a fault may be why a message came again.
 func (f *Finder) explainsRepeat(m *message) bool {
 	if len(m.deliveries) == 1 { // Another message had its id. A sender that was cut off or started again sends twice.
-		return f.trouble.until != noTrouble
+		return f.trouble.until != noTrouble || f.trouble.othersFailed || m.last().count > 1 // Or a simulated consumer had it.
 	}
 	if f.trouble.excuseOf(&m.deliveries[0]) != noExcuse {
 		return true
