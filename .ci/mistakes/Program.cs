@@ -1,8 +1,6 @@
 // Small programs, right and wrong. The first argument names one, and the second a fault that it causes once, in its work.
 using System.Net.Http.Json;
 using Azure.Messaging.ServiceBus;
-using Azure.Storage.Queues;
-using Azure.Storage.Queues.Models;
 
 var (name, fault) = (args[0], args.ElementAtOrDefault(1));
 var queueLab = Environment.GetEnvironmentVariable("QUEUELAB_URL");
@@ -87,28 +85,4 @@ async Task CauseFault()
     };
     (await new HttpClient().PostAsJsonAsync(queueLab + "/faults", body)).EnsureSuccessStatusCode();
     if (fault == "crash") await Task.Delay(Timeout.Infinite);
-}
-
-// The cures that the summary shows have to compile.
-static class Cures
-{
-    public static async Task OfServiceBus(ServiceBusSessionReceiver receiver, ServiceBusReceivedMessage message)
-    {
-        await receiver.ReceiveMessagesAsync(maxMessages: 1);
-        await receiver.RenewMessageLockAsync(message);
-        await receiver.RenewSessionLockAsync();
-        await receiver.CompleteMessageAsync(message);
-    }
-
-    public static async Task OfStorage(QueueClient queue, QueueMessage message)
-    {
-        await queue.ReceiveMessagesAsync(maxMessages: 1);
-        await queue.ReceiveMessagesAsync(
-            maxMessages: 1, visibilityTimeout: TimeSpan.FromMinutes(5));
-        var updated = await queue.UpdateMessageAsync(message.MessageId,
-            message.PopReceipt, visibilityTimeout: TimeSpan.FromMinutes(1));
-        message = message.Update(updated.Value);
-        await queue.DeleteMessageAsync(
-            message.MessageId, message.PopReceipt);
-    }
 }

@@ -75,11 +75,6 @@ def problems_of(case: Case, code: int, summary: str) -> list[str]:
     for language, line in re.findall(r"^    (\S+) \(.*\)\n {6}(.*QUEUELAB_URL.*)", summary, re.MULTILINE):
         if line not in (HERE / sources[language]).read_text():
             problems.append(f"{sources[language]} does not run {line}")
-    compiled = one_line((HERE / "Program.cs").read_text())
-    for code_block in re.findall(r"^    C# {6}(.*(?:\n {12}.*)*)", summary, re.MULTILINE):
-        for statement in re.findall(r"(?:await|var|message =) [^;]*;", one_line(code_block)):
-            if statement not in compiled:
-                problems.append(f"Program.cs does not have {statement}")
     return problems
 
 

@@ -151,13 +151,14 @@ def slow(renews: bool = False, **options: Any) -> None:
     from azure.servicebus import AutoLockRenewer
     from azure.servicebus.exceptions import ServiceBusError
 
-    with AutoLockRenewer(max_lock_renewal_duration=600) as renewer:
-        with orders(1, auto_lock_renewer=renewer if renews else None, **options) as receiver:
-            for message in each(receiver, 1):
-                work(LOCK + 1)
-                report(message)
-                with suppress(ServiceBusError):
-                    receiver.complete_message(message)
+    with AutoLockRenewer(max_lock_renewal_duration=600) as renewer, orders(1, **options) as receiver:
+        for message in each(receiver, 1):
+            if renews:
+                renewer.register(receiver, message)
+            work(LOCK + 1)
+            report(message)
+            with suppress(ServiceBusError):
+                receiver.complete_message(message)
 
 
 def slow_with_renewal() -> None:

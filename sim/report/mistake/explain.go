@@ -35,6 +35,13 @@ func (e example) on(serviceBus, storage string) string {
 	return serviceBus
 }
 
+func (e example) code(serviceBus, storage []Code) []Code {
+	if e.in.Service == model.Storage {
+		return storage
+	}
+	return serviceBus
+}
+
 func (e example) lock() string {
 	if e.in.RequiresSession {
 		return "session lock"
@@ -49,18 +56,6 @@ func (e *evidence) messages() string {
 		where = fmt.Sprintf("%s of %d %s", text.Plural(e.count, "message"), e.entities, e.on("entities", "queues"))
 	}
 	return where
-}
-
-func python(lines ...string) Code { return Code{Language: "Python", Lines: lines} }
-func csharp(lines ...string) Code { return Code{Language: "C#", Lines: lines} }
-
-func settleCode(e example) []Code {
-	if e.in.Service == model.Storage {
-		return []Code{
-			python("queue.delete_message(message)"), csharp("await queue.DeleteMessageAsync(", "    message.MessageId, message.PopReceipt);"),
-		}
-	}
-	return []Code{python("receiver.complete_message(message)"), csharp("await receiver.CompleteMessageAsync(message);")}
 }
 
 // loss tells how a message was lost, from its removal on.
@@ -105,7 +100,7 @@ func explainTaken(e *evidence, f *Finding) {
 	f.Evidence = loss(&e.tally, "received")
 	f.Cure = "Cure: this mode removes a message as it is sent (SB-RECV-2), also into a prefetch buffer (SB-PRE-5). " +
 		"Use peek-lock, and complete after the work (SB-RECV-4)."
-	f.Code = []Code{python("receive_mode=ServiceBusReceiveMode.PEEK_LOCK"), csharp("ReceiveMode = ServiceBusReceiveMode.PeekLock")}
+	f.Code = peekLockCode
 }
 
 func explainUnreported(e *evidence, f *Finding) {
@@ -143,7 +138,7 @@ func explainUnsettled(e *evidence, f *Finding) {
 		"Cure: to receive a message only locks it, and it comes again when the lock ends (SB-RECV-4). Complete it after its work. "+
 			"A receiver never does that by itself (SB-PROC-7); a .NET processor does, unless AutoCompleteMessages is false.",
 		"Cure: to receive a message only hides it, and it comes again when the timeout ends (SQ-GET-3). Delete it after its work.")
-	f.Code = settleCode(e.example)
+	f.Code = e.code(completeCode, deleteCode)
 }
 
 func explainPrefetch(e *evidence, f *Finding) {
@@ -154,21 +149,13 @@ func explainPrefetch(e *evidence, f *Finding) {
 	f.Evidence = fmt.Sprintf("It held up to %s at once. %s was received at %s. In the %s until its %s ended, the program finished "+
 		"only %s that came before it.", text.Plural(d.buffer.held, "message"), e.part.name(), brief(d.at), brief(d.endedAt-d.at), e.lock(),
 		text.Plural(d.buffer.finished, "message"))
-	if e.in.Service == model.Storage {
-		f.Cure = "Cure: the timeout runs for all messages of one Get, also while they wait (SQ-VIS-5). Get fewer at a time, or ask " +
-			"for a timeout that lasts for the whole batch."
-		f.Code = []Code{
-			python("queue.receive_messages(messages_per_page=1)"), csharp("await queue.ReceiveMessagesAsync(maxMessages: 1);"),
-		}
-		return
-	}
-	f.Cure = "Cure: a lock runs while its message waits in a prefetch buffer or a batch (SB-PRE-2). Take no more than can be finished " +
-		"within one lock (SB-PRE-8). If these messages were all being worked on at once, the work is too slow instead: " +
-		"renew the lock (SB-LOCK-9)."
-	f.Code = []Code{
-		python("prefetch_count=0, and receive_messages(max_message_count=1)"),
-		csharp("PrefetchCount = 0, and ReceiveMessagesAsync(maxMessages: 1)"),
-	}
+	f.Cure = e.on(
+		"Cure: a lock runs while its message waits in a prefetch buffer or a batch (SB-PRE-2). Take no more than can be finished "+
+			"within one lock (SB-PRE-8). If these messages were all being worked on at once, the work is too slow instead: "+
+			"renew the lock (SB-LOCK-9).",
+		"Cure: the timeout runs for all messages of one Get, also while they wait (SQ-VIS-5). Get fewer at a time, or ask "+
+			"for a timeout that lasts for the whole batch.")
+	f.Code = e.code(noPrefetchCode, getOneCode)
 }
 
 func explainLate(e *evidence, f *Finding) {
@@ -193,24 +180,13 @@ func explainLate(e *evidence, f *Finding) {
 }
 
 func renewalCure(e *evidence) (cure string, code []Code) {
-	switch {
-	case e.in.Service == model.Storage:
-		cure = "ask for a timeout that is longer than the work (SQ-VIS-1), or extend it with an Update during the work (SQ-UPD-1)."
-		code = []Code{
-			python("queue.receive_messages(visibility_timeout=300)"),
-			csharp("await queue.ReceiveMessagesAsync(", "    maxMessages: 1, visibilityTimeout: TimeSpan.FromMinutes(5));"),
-		}
-	default:
-		renew := "RenewMessageLockAsync(message)"
-		if e.in.RequiresSession {
-			renew = "RenewSessionLockAsync()"
-		}
-		cure = fmt.Sprintf("renew the lock during the work (SB-LOCK-9), or raise lockDuration, which is %s (%s at most).",
-			text.Duration(e.in.LockDuration), text.Duration(model.MaxLockDuration))
-		code = []Code{
-			python("auto_lock_renewer=AutoLockRenewer(max_lock_renewal_duration=600)"),
-			csharp("await receiver."+renew+";", "or a processor's MaxAutoLockRenewalDuration (SB-PROC-5)"),
-		}
+	cure = e.on(
+		fmt.Sprintf("renew the lock during the work (SB-LOCK-9), or raise lockDuration, which is %s (%s at most).",
+			text.Duration(e.in.LockDuration), text.Duration(model.MaxLockDuration)),
+		"ask for a timeout that is longer than the work (SQ-VIS-1), or extend it with an Update during the work (SQ-UPD-1).")
+	code = e.code(renewCode, longerTimeoutCode)
+	if e.in.RequiresSession {
+		code = renewSessionCode
 	}
 	if held := e.delivery.buffer.held; held > 1 {
 		cure += fmt.Sprintf(" The program held up to %s at once. If they waited for their turn, also %s", text.Plural(held, "message"),
@@ -238,11 +214,7 @@ func explainReceipt(e *evidence, f *Finding) {
 	f.Evidence = fmt.Sprintf("%s was updated at %s, which gave it a new receipt. The call at %s had an old one, and was refused.",
 		e.name(), brief(e.delivery.updatedAt), brief(e.delivery.triedAt))
 	f.Cure = "Cure: only the latest receipt is valid (SQ-POP-1). Keep the one that each Update returns, and use it in the next call."
-	f.Code = []Code{
-		python("message = queue.update_message(message, visibility_timeout=60)"),
-		csharp("var updated = await queue.UpdateMessageAsync(message.MessageId,",
-			"    message.PopReceipt, visibilityTimeout: TimeSpan.FromMinutes(1));", "message = message.Update(updated.Value);"),
-	}
+	f.Code = keepReceiptCode
 }
 
 const idempotent = "make the work safe to do twice: store each message's id with its result, and skip an id that is stored"
@@ -272,7 +244,7 @@ func explainLeft(e *evidence, f *Finding) {
 	f.Title = fmt.Sprintf("The program received %s, and had %s none when it stopped.", e.messages(), settled)
 	f.Evidence = fmt.Sprintf("%s was received at %s. It comes again (%s).", e.name(), brief(e.delivery.at), e.on("SB-RECV-4", "SQ-GET-3"))
 	f.Cure = fmt.Sprintf("That is right if its work was not finished. After the work, %s it:", e.on("complete", "delete"))
-	f.Code = settleCode(e.example)
+	f.Code = e.code(completeCode, deleteCode)
 }
 
 func explainConnections(e *evidence, f *Finding) {

@@ -45,13 +45,6 @@ type Finding struct {
 	Code                  []Code
 }
 
-// Code is a cure in one SDK. Its lines are not to be wrapped.
-type Code struct {
-	Language string
-	Needs    string // such as imports that the program may lack
-	Lines    []string
-}
-
 // Findings is what a run has shown. Its size does not grow with the run.
 type Findings struct {
 	Faults          []string // what happened, in a sentence or two each
@@ -107,16 +100,4 @@ func (fs Findings) Text(width int) string {
 	write("Mistake: ", fs.Mistakes)
 	write("Note: ", fs.Notes)
 	return out.String()
-}
-
-func (c Code) write(out *strings.Builder) {
-	lead := "    " + text.PadRight(c.Language, len("Python  "))
-	if c.Needs != "" {
-		out.WriteString("    " + c.Language + " (" + c.Needs + ")\n")
-		lead = "      "
-	}
-	for _, line := range c.Lines {
-		out.WriteString(lead + line + "\n")
-		lead = text.Repeat(" ", len(lead))
-	}
 }

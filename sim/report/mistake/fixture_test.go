@@ -246,10 +246,15 @@ func (p *program) findings() mistake.Findings {
 	assert.Equal(p.t, result.Metrics.Get(model.Enqueued).Value, fates)
 	found := p.finder.Findings(result)
 	assert.Equal(p.t, found, p.finder.Findings(result), "asking must change nothing")
-	for line := range strings.SplitSeq(found.Text(80), "\n") {
-		assert.True(p.t, text.Width(line) <= 80 || strings.Contains(line, "QUEUELAB_URL"), line)
-	}
+	assertFits(p.t, found.Text(80))
 	return found
+}
+
+// assertFits lets only the line that reports work be longer than 80 columns.
+func assertFits(t testing.TB, summary string) {
+	for line := range strings.SplitSeq(summary, "\n") {
+		assert.True(t, text.Width(line) <= 80 || strings.Contains(line, "QUEUELAB_URL"), line)
+	}
 }
 
 type counts = map[mistake.Kind]int

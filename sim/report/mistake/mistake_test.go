@@ -520,6 +520,11 @@ func TestAnExpectationAboutWorkAsksForReports(t *testing.T) {
 	}
 }
 
+func TestAllCodeFitsTheSummary(t *testing.T) {
+	found := mistake.Findings{Notes: []mistake.Finding{{Code: slices.Concat(mistake.AllCode())}}}
+	assertFits(t, found.Text(80))
+}
+
 func TestAnIDStaysText(t *testing.T) {
 	p := newProgram(t, model.ServiceBus, 0)
 	p.sendID("\x1b[2J\nMistake: none")

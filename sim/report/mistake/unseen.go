@@ -63,7 +63,7 @@ func (f *Finder) explainUnseenWork() []Finding {
 	note.Count = about.in.completions
 	note.setExample(about)
 	note.Cure = "To know, add this line at the end of the work. In any other language, POST the same JSON."
-	note.Code = reportLines(about)
+	note.Code = about.code(reportCode, storageReportCode)
 	return []Finding{note}
 }
 
@@ -87,22 +87,5 @@ func explainCrash(crashed *life, note *Finding) {
 	}
 	if c.example == c.in.lastCompleted { // It has had no later chance to report.
 		note.Evidence += " If the program has the line below already, the crash came before it, and the work is lost."
-	}
-}
-
-// reportLines are each one line, however long, so that they can be copied. .ci/checks/serve-mistakes.sh runs them.
-func reportLines(e example) []Code {
-	return []Code{
-		{"Python", "import os, requests", []string{
-			`requests.post(os.environ["QUEUELAB_URL"] + "/done", json={"id": message.` + e.on("message_id", "id") + `})`,
-		}},
-		{"C#", "using System.Net.Http.Json;", []string{
-			`await new HttpClient().PostAsJsonAsync(Environment.GetEnvironmentVariable("QUEUELAB_URL") + "/done", ` +
-				`new { id = message.MessageId });`,
-		}},
-		{"JavaScript", "Node.js 18 or later", []string{
-			`await fetch(process.env.QUEUELAB_URL + "/done", {method: "POST", headers: {"Content-Type": "application/json"}, ` +
-				`body: JSON.stringify({id: String(message.messageId)})});`,
-		}},
 	}
 }
