@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -51,13 +50,8 @@ func (f *explainFlags) explainTrace(cmd *cobra.Command, ids []string) error {
 	}
 	writeNotes(cmd.ErrOrStderr(), explanation.Notes)
 	out := cmd.OutOrStdout()
-	switch {
-	case asJSON:
+	if asJSON {
 		return explanation.WriteJSON(out)
-	case len(explanation.Chapters) == 0:
-		if _, err := fmt.Fprintln(out, "No message is sent in this run, so there is no story to tell."); err != nil {
-			return err
-		}
 	}
 	return explanation.Write(out, story.Style{Width: textWidth(out), Color: wantsColor(out)})
 }

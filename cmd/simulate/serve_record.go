@@ -26,10 +26,14 @@ type recordFlags struct {
 	stderr                io.Writer
 
 	traceFile  *os.File
-	traceIsNew bool // open made the file, and nothing is written to it yet
-	unwritten  *trace.Background
-	reportFile *output
-	style      report.Style
+	traceIsNew bool // open made the file, and no run has ended in it
+	// An earlier trace is kept until it is sure that the COMMAND runs: until a real client connects, or the command ends.
+	awaitsCommand bool
+	startTrace    func() error // acts once
+	notStarted    bool
+	unwritten     *trace.Background
+	reportFile    *output
+	style         report.Style
 
 	mutex  sync.Mutex // for these two, which are nil once the run is over: the services go on a little longer
 	trace  *trace.Writer
@@ -60,6 +64,7 @@ func (f *recordFlags) open(cmd *cobra.Command, config *serve.Config) (err error)
 		if err := f.openTrace(); err != nil {
 			return err
 		}
+		f.awaitsCommand = cmd.ArgsLenAtDash() >= 0 && beginsAsTrace(f.tracePath)
 	}
 	if f.trace != nil || f.report != nil {
 		config.Observers = append(config.Observers, f.observe)
@@ -96,7 +101,7 @@ func (f *recordFlags) openTrace() (err error) {
 	if err != nil {
 		return fileError("write", f.tracePath, err)
 	}
-	f.traceIsNew, f.unwritten = statErr != nil, trace.NewBackground()
+	f.traceIsNew, f.unwritten, f.startTrace = statErr != nil, trace.NewBackground(), sync.OnceValue(f.replaceTrace)
 	f.trace = trace.NewWriter(f.unwritten)
 	f.trace.Served = true
 	return nil
@@ -119,15 +124,18 @@ func beginsAsTrace(path string) bool {
 
 // begin starts to write the trace, once the services are up. A start that fails leaves an earlier trace as it was.
 func (f *recordFlags) begin() error {
-	if f.traceFile == nil {
+	if f.traceFile == nil || f.awaitsCommand {
 		return nil
 	}
+	return f.startTrace()
+}
+
+func (f *recordFlags) replaceTrace() error {
 	if info, err := f.traceFile.Stat(); err == nil && info.Mode().IsRegular() {
 		if err := f.traceFile.Truncate(0); err != nil {
 			return fileError("write", f.tracePath, err)
 		}
 	}
-	f.traceIsNew = false
 	f.unwritten.Start(f.traceFile, func(err error) {
 		fmt.Fprintf(f.stderr, "warning: %s. The trace stops here, and the services go on.\n",
 			text.Safe(fileError("write", f.tracePath, err).Error()))
@@ -138,7 +146,11 @@ func (f *recordFlags) begin() error {
 func (f *recordFlags) observe(e model.Event) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
+	e = trace.WithoutSecrets(e)
 	if f.trace != nil {
+		if f.awaitsCommand && e.Kind == model.EventClient && !e.Definition.Client.Simulated() {
+			_ = f.startTrace() // finish reports a failure.
+		}
 		f.trace.Observe(e)
 	}
 	if f.report != nil {
@@ -146,22 +158,30 @@ func (f *recordFlags) observe(e model.Event) {
 	}
 }
 
+// keepFilesIfNotStarted takes the error of the COMMAND's run. If it could not start, finish writes nothing.
+func (f *recordFlags) keepFilesIfNotStarted(err error) {
+	const cannotRun, notFound = 126, 127
+	exit, ok := errors.AsType[*serve.ExitError](err)
+	f.notStarted = ok && exit.Reason != "" && (exit.Code == cannotRun || exit.Code == notFound)
+}
+
 // finish ends the trace and writes the report. It must follow begin.
 func (f *recordFlags) finish(server *serve.Server) error {
-	result, err := server.Result()
-	end := server.Now()
 	f.mutex.Lock()
 	tracer, served := f.trace, f.report
 	f.trace, f.report = nil, nil
 	f.mutex.Unlock()
+	if f.notStarted {
+		return nil
+	}
+	result, err := server.Result() // Only now, so that no event is later than its end.
 
 	var traceErr, reportErr error
 	if tracer != nil {
-		if err == nil {
-			end = result.End
+		tracer.End(server.Now())
+		if f.traceIsNew, traceErr = false, f.startTrace(); traceErr == nil {
+			traceErr = fileError("write all of", f.tracePath, cmp.Or(f.unwritten.Close(), f.traceFile.Close()))
 		}
-		tracer.End(end)
-		traceErr = fileError("write all of", f.tracePath, cmp.Or(f.unwritten.Close(), f.traceFile.Close()))
 	}
 	if served != nil && err == nil {
 		reportErr = cmp.Or(served.Write(f.reportFile, f.style, result), f.reportFile.commit())
@@ -175,7 +195,7 @@ func (f *recordFlags) finish(server *serve.Server) error {
 	return errors.Join(traceErr, reportErr)
 }
 
-// close removes the empty trace of a start that failed.
+// close removes the new trace of a start that failed.
 func (f *recordFlags) close() {
 	if f.traceFile != nil {
 		f.traceFile.Close()

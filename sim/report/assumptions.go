@@ -25,11 +25,7 @@ func assumptions(scenarios []*model.Scenario, prices *study.Prices) page.List {
 	}
 	texts = append(texts, fmt.Sprintf("Cost is this traffic continued for a month of %.0f hours, at list prices of %s. "+
 		"It covers the queue service alone, not the machines that run the handlers.", study.Month.Hours(), prices.Date()))
-	var list page.List
-	for _, assumption := range texts {
-		list = append(list, page.Plain(assumption))
-	}
-	return list
+	return plainList(texts)
 }
 
 // assumptionList collects the texts whose condition holds.

@@ -22,7 +22,8 @@ type Run struct {
 	Stories  []story.Chapter // for Markdown and HTML
 	Index    string          // the address of an index to link back to, if there is one
 
-	served bool // it was on the wall clock
+	served  bool          // it was on the wall clock
+	program []programJSON // of a served run, if it was judged
 }
 
 // Origin says where a report came from, so that a reader can make it again.

@@ -115,7 +115,8 @@ func (r *Run) writeJSON(w io.Writer) error {
 	document := struct {
 		headJSON
 		Variants []variantJSON `json:"variants"`
-	}{headJSON: head}
+		Program  []programJSON `json:"program,omitempty"`
+	}{headJSON: head, Program: r.program}
 	for i, v := range r.Variants {
 		figures := func(entity string, metrics []model.Metric) figuresJSON {
 			return figuresOf(metrics, v.Replications, func(m model.Metric) study.Estimate { return v.Estimate(entity, m) })

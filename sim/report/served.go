@@ -8,6 +8,7 @@ import (
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/model"
 	"example.com/queuelab/sim/report/internal/page"
+	"example.com/queuelab/sim/report/mistake"
 	"example.com/queuelab/sim/report/story"
 	"example.com/queuelab/sim/study"
 )
@@ -19,6 +20,7 @@ type Served struct {
 	runs     int
 	system   *servedSystem
 	stories  *story.Picker
+	finder   mistake.Finder
 }
 
 // NewServed returns a report that has had no event. The scenario gives the title and the expectations.
@@ -32,6 +34,7 @@ func (s *Served) Observe(e model.Event) {
 	}
 	s.system.observe(&e)
 	s.stories.Observe(e)
+	s.finder.Observe(e)
 }
 
 // WriteServedJSON writes the figures of a run on the wall clock, in the shape that a simulated run's have. The scenario
@@ -48,17 +51,26 @@ func servedRun(scenario *model.Scenario, result *model.Result) *Run {
 
 // Write writes the report, once the run is over.
 func (s *Served) Write(w io.Writer, style Style, result *model.Result) error {
-	r := servedRun(s.scenario, result)
+	r, found := servedRun(s.scenario, result), s.finder.Findings(result)
 	if style.Format == JSON || style.Format == CSV {
+		r.program = []programJSON{programOf(r.scenario().Variant, found)}
 		return r.Write(w, style)
 	}
-	vs := variantList(r.Variants)
+	r.scenario().Variant = "this run" // as charts and tables name it
+	vs, lead := variantList(r.Variants), r.lead()
+	if n := len(found.Mistakes); n > 0 {
+		lead.Sentences = slices.Insert(lead.Sentences, 0, "The program made "+text.Plural(n, "mistake")+".")
+	}
 	p := &page.Page{Title: r.title()}
-	p.Add(page.Paragraph(page.Plain(s.situation(result.End))), r.lead())
+	p.Add(page.Paragraph(page.Plain(s.situation(result.End))), lead)
+	p.Add(findingSection("What the program did wrong", found.Mistakes)...)
+	p.Add(faultSection(found.Faults)...)
+	p.Add(findingSection("Notes", found.Notes)...)
 	p.Add(expectationSection(r.Comparison)...)
 	if vs.anyNonZero(overall(model.Offered)) {
 		p.Add(page.Heading("What happened to the messages"), outcomeChart(vs))
-		p.Add(page.Heading("Over time"), backlogChart(vs), throughputChart(vs, s.system.successes()))
+		p.Add(page.Heading("Over time"), s.system.onWallClock(backlogChart(vs)),
+			s.system.onWallClock(throughputChart(vs, s.system.successes())))
 		p.Add(page.Heading("Latency"), latencyChart(vs, s.system.success()))
 	}
 	p.Add(page.Heading("Figures"), metricTable(vs, allRows(vs)), s.footnote(vs))
@@ -66,7 +78,7 @@ func (s *Served) Write(w io.Writer, style Style, result *model.Result) error {
 		p.Add(page.Folded{Summary: "By queue and subscription", Blocks: []page.Block{metricTable(vs, entities)}})
 	}
 	p.Add(s.system.section()...)
-	p.Add(storySection(s.stories.End(result.End), false)...)
+	p.Add(storySection(s.stories.End(result.End, examplesOf(found)...), false)...)
 	p.Add(page.Heading("Assumptions"), assumptionsNote, s.system.assumptions())
 	return style.write(w, p)
 }
@@ -78,7 +90,10 @@ func (s *Served) situation(end time.Duration) string {
 	}
 	about += ". Its times come from that computer and its programs, and not from Azure."
 	if names := s.system.simulated(); len(names) > 0 {
-		about += " QueueLab played " + listFew(names, "and") + "; any other client was a real one."
+		about += " QueueLab played " + listFew(names, "and") + "."
+	}
+	if s.system.IsReal(model.RealClients) {
+		about += " All real clients have the name " + quoted(model.RealClients) + "."
 	}
 	if s.runs > 1 {
 		about += " The services were reset " + text.Times(s.runs-1) + ", and this report is about the run after the last reset."

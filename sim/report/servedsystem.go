@@ -12,8 +12,10 @@ import (
 	"example.com/queuelab/sim/report/internal/page"
 )
 
-// maxDrawn bounds the entities of a served run's diagram and its list of settings.
-const maxDrawn = 40
+const (
+	maxDrawn = 40  // entities, in a served run's diagram and its list of settings
+	maxMarks = 100 // skips and lost replies, in its charts
+)
 
 // servedSystem is what a served run's events say of its entities, clients and faults.
 type servedSystem struct {
@@ -22,6 +24,7 @@ type servedSystem struct {
 	useOf   map[*topology.Entity]*entityUse
 	faults  []model.Fault // one of each kind that has struck, with no times
 	skipped time.Duration
+	marks   []chart.Mark // those that a result lacks
 
 	reported, completed bool // by a real client
 }
@@ -52,11 +55,29 @@ func (s *servedSystem) observe(e *model.Event) {
 		s.reported = true
 	case model.EventSkip:
 		s.skipped += e.Span
+		s.mark(chart.Mark{From: e.At.Seconds(), To: (e.At + e.Span).Seconds(), Label: "skipped time"})
+	case model.EventReplyLost:
+		s.mark(chart.Mark{From: e.At.Seconds(), To: e.At.Seconds(), Label: faultLabels[model.LoseReplies] + model.RealClients})
 	case model.EventCrash:
 		s.faults = distinct(append(s.faults, model.Fault{Kind: model.Crash, Silent: e.Cause == model.SilentCrash}))
 	case model.EventDisconnect:
 		s.faults = distinct(append(s.faults, model.Fault{Kind: model.Disconnect}))
 	}
+}
+
+func (s *servedSystem) mark(m chart.Mark) {
+	if len(s.marks) < maxMarks && !slices.Contains(s.marks, m) {
+		s.marks = append(s.marks, m)
+	}
+}
+
+// onWallClock takes a chart over time.
+func (s *servedSystem) onWallClock(figure page.Figure) page.Figure {
+	timeline := figure.Chart.(chart.Timeline)
+	timeline.Clock = "Time since the start"
+	timeline.Tracks[0].Marks = append(timeline.Tracks[0].Marks, s.marks...)
+	figure.Chart = timeline
+	return figure
 }
 
 func (s *servedSystem) use(e *model.Event) *entityUse {
@@ -211,15 +232,11 @@ func describeEntity(e *topology.Entity) string {
 }
 
 // assumptions leaves out those on latency, and on clients' faults that never struck.
-func (s *servedSystem) assumptions() (list page.List) {
+func (s *servedSystem) assumptions() page.List {
 	scenario := &model.Scenario{ServiceBus: s.ServiceBus, Storage: s.Storage, Faults: s.faults}
 	for _, use := range s.used {
 		scenario.Queues = append(scenario.Queues, model.Queue{Name: use.Name, Service: use.Service, ReceiveSettings: use.ReceiveSettings})
 	}
-	all := slices.Concat([]string{"A real client's calls take only the time that this computer needs: no latency is added."},
-		serviceBusAssumptions(scenario), storageAssumptions(scenario), faultAssumptions(scenario))
-	for _, assumption := range all {
-		list = append(list, page.Plain(assumption))
-	}
-	return list
+	return plainList(slices.Concat([]string{"A real client's calls take only the time that this computer needs: no latency is added."},
+		serviceBusAssumptions(scenario), storageAssumptions(scenario), faultAssumptions(scenario)))
 }

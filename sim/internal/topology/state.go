@@ -10,10 +10,11 @@ import (
 // WorkerState says whether a worker is up, and which sessions it holds.
 type WorkerState struct {
 	Worker
-	Started, Up bool          // an external client is both from its announcement on
-	Crash       model.Event   // the latest; its At is negative if there was none
-	DownUntil   time.Duration // the end of the longest down time so far
-	Sessions    []string      // accepted since its latest crash and not released, oldest first
+	Started, Up    bool          // an external client is both from its announcement on
+	Crash          model.Event   // the latest; its At is negative if there was none
+	DownUntil      time.Duration // the end of the longest down time so far
+	DisconnectedAt time.Duration // the latest; negative if it never was
+	Sessions       []string      // accepted since its latest crash and not released, oldest first
 }
 
 // SessionLock is a worker's lock on a session. It can outlast a crash that the broker does not notice.
@@ -26,7 +27,7 @@ type SessionLock struct {
 func (t *Topology) State(w Worker) *WorkerState {
 	state := t.workers[w]
 	if state == nil {
-		state = &WorkerState{Worker: w, Crash: model.Event{At: -1}}
+		state = &WorkerState{Worker: w, Crash: model.Event{At: -1}, DisconnectedAt: -1}
 		t.workers[w] = state
 	}
 	return state
@@ -34,6 +35,15 @@ func (t *Topology) State(w Worker) *WorkerState {
 
 // OutageEnd is when the outages so far of a service or a dependency end, or 0 if it has had none.
 func (t *Topology) OutageEnd(target string) time.Duration { return t.outageEnds[target] }
+
+// HasReports reports whether a real client has reported work in an entity so far.
+func (t *Topology) HasReports(in model.EntityID) bool {
+	_, has := t.slowestReports[in]
+	return has
+}
+
+// SlowestReport is the longest time so far from a delivery in an entity to the report of its work.
+func (t *Topology) SlowestReport(in model.EntityID) time.Duration { return t.slowestReports[in] }
 
 func (t *Topology) updateState(e *model.Event) {
 	switch e.Kind {
@@ -43,6 +53,10 @@ func (t *Topology) updateState(e *model.Event) {
 		w.Up = t.IsExternal(e.Consumer) && e.Until <= e.At // No restart is recorded for one that is back at once.
 	case model.EventRestart:
 		t.State(WorkerOf(e)).start()
+	case model.EventDisconnect:
+		t.State(WorkerOf(e)).DisconnectedAt = e.At
+	case model.EventWorkDone:
+		t.slowestReports[e.EntityID] = max(t.slowestReports[e.EntityID], e.Span)
 	case model.EventOutage:
 		t.outageEnds[e.Target] = max(t.outageEnds[e.Target], e.Until)
 	case model.EventSessionAccept:

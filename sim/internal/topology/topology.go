@@ -27,6 +27,7 @@ type Topology struct {
 	isExternal     map[string]bool
 	workers        map[Worker]*WorkerState
 	outageEnds     map[string]time.Duration
+	slowestReports map[model.EntityID]time.Duration
 }
 
 // nameKey is where a name is unique. A real client can give one name to an entity of each service.
@@ -46,6 +47,7 @@ func New() *Topology {
 		isExternal:     map[string]bool{},
 		workers:        map[Worker]*WorkerState{},
 		outageEnds:     map[string]time.Duration{},
+		slowestReports: map[model.EntityID]time.Duration{},
 	}
 }
 
@@ -110,6 +112,11 @@ func (t *Topology) Producer(name string) *model.Producer {
 // IsExternal reports whether a client is not simulated: a person's commands, or a real program. Its settings are not
 // known, and it has no handler runs.
 func (t *Topology) IsExternal(client string) bool { return t.isExternal[client] }
+
+// IsReal reports whether a client is a real program, whose work goes on where no broker sees it.
+func (t *Topology) IsReal(client string) bool {
+	return client == model.RealClients && t.isExternal[client]
+}
 
 func (t *Topology) putEntity(definition *model.EntityDefinition) {
 	if known := t.entityByID[definition.ID]; known != nil {

@@ -34,6 +34,7 @@ type copyLog struct {
 	redelivery       remark    // why it last had to be delivered again
 	secondCopy       remark    // why it is there, if its send had stored a copy already
 	firstSuccess     *delivery
+	real             realUse
 
 	// The broker may expire or dead-letter a copy in the moment of its release. That line must then not call it available.
 	releaseLine  *line
@@ -42,16 +43,21 @@ type copyLog struct {
 
 func (c *copyLog) onStorage() bool { return c.entity.Service == model.Storage }
 
+// on picks the words of the copy's service.
+func (c *copyLog) on(serviceBus, storage string) string {
+	if c.onStorage() {
+		return storage
+	}
+	return serviceBus
+}
+
 func (c *copyLog) enqueue(from *copyLog, e *model.Event) {
 	send := c.msg.send
 	c.setState(e)
 	c.byDefaultRule = len(c.entity.Rules) > 1 && slices.Equal(send.matches[c.entity], []string{model.DefaultRuleName})
 	switch {
 	case e.Cause == model.FailedOver:
-		setting := "geo.mode"
-		if c.onStorage() {
-			setting = "redundancy"
-		}
+		setting := c.on("geo.mode", "redundancy")
 		c.redelivery = remarkOf(geoPage(c.entity),
 			"The second region is updated asynchronously, so a failover can bring back what was done ("+setting+").")
 		c.secondCopy = c.redelivery
@@ -92,6 +98,9 @@ func (c *copyLog) observe(e *model.Event) {
 	c.wait = nil
 	if c.holder != nil && isSettlement(e) {
 		c.holder.settled = true
+	}
+	if e.Kind == model.EventRenew || e.Cause == model.Updated {
+		c.countUpdate()
 	}
 	switch e.Kind {
 	case model.EventActivate:
@@ -176,7 +185,8 @@ func (c *copyLog) addDelivery(e *model.Event) *delivery {
 	worker := topology.WorkerOf(e)
 	d := &delivery{
 		run: c.run, msg: c.msg, copy: c, worker: worker, workerName: c.run.WorkerName(worker), consumer: c.run.Consumer(e.Consumer),
-		external: c.run.IsExternal(e.Consumer), count: e.Delivery, at: e.At, lockDuration: c.entity.LockDuration,
+		external: c.run.IsExternal(e.Consumer), real: c.run.IsReal(e.Consumer), count: e.Delivery, at: e.At,
+		lockDuration: c.entity.LockDuration,
 	}
 	c.msg.held = append(c.msg.held, d)
 	return d
@@ -194,6 +204,9 @@ func (c *copyLog) deliver(e *model.Event) {
 	d := c.addDelivery(e)
 	l := c.add(e, "%s receives it", d.workerName)
 	c.holder, d.line = d, l
+	if d.real {
+		c.addReal(d)
+	}
 	switch {
 	case c.entity.Kind == model.DirectEntity:
 		l.text = d.workerName + " takes the call"
@@ -249,7 +262,9 @@ func (c *copyLog) complete(e *model.Event) {
 	default:
 		l = c.add(e, "%s completes it, and the broker removes it", who)
 	}
-	if c.byExternal(e) {
+	if c.run.IsReal(c.actor(e).Consumer) {
+		c.removeByReal(e, l)
+	} else if c.byExternal(e) {
 		l.note = c.msg.addSuccess(c, c.holder, e)
 	}
 	if c.onStorage() && e.From == model.Available && c.holder != nil {
@@ -278,8 +293,8 @@ func (c *copyLog) lose(e *model.Event) {
 		}
 	case model.ReplyLost:
 		c.add(e, "The broker's answer, with the message in it, never reaches %s", c.actorName(e))
-	case model.ConnectionLost: // SB-PRE-12
-		c.add(e, "The outage breaks %s's connection, and its prefetch buffer is lost with it", c.actorName(e))
+	case model.ConnectionLost:
+		c.loseWithConnection(e)
 	case model.FailedOver:
 		c.add(e, "A failover moves the service to its second region, which does not have it")
 	case model.MessagingEntityNotFound:
@@ -289,11 +304,14 @@ func (c *copyLog) lose(e *model.Event) {
 
 // end tells where the run's end leaves the copy.
 func (c *copyLog) end(at time.Duration) {
+	if c.real.removal != nil {
+		c.judgeRemoval(at)
+	}
 	if c.state == model.Gone || c.isUnread() && c.entity.IsSideQueue() {
 		return
 	}
 	fate, d := Waiting, c.holder
-	if c.state == model.Deferred || c.deliveries > 1 || d != nil && (c.state == model.Available || d.crashed) {
+	if c.state == model.Deferred || c.deliveries > 1 || d != nil && (c.state == model.Available || d.crashed || d.exited) {
 		fate = Stuck
 	}
 	if c.state == model.Hidden && d != nil && d.crashed {

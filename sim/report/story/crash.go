@@ -33,7 +33,7 @@ func (d *delivery) workerCrashes(e *model.Event) {
 	case d.stale():
 		return
 	case d.external:
-		sentence += " before it has settled it"
+		sentence += " before it has " + d.copy.on("settled", "deleted") + " it"
 	default:
 		sentence += " after the work, before it has settled the message"
 	}

@@ -30,8 +30,12 @@ type cureCase struct {
 }
 
 func TestEveryCureEndsItsHarm(t *testing.T) {
-	// No scenario has an external client, so TestExternalClients tries that cure.
-	tried := map[string]bool{cureName(settledLate, entityCure(lockPastLateCall)): true}
+	// No scenario has an external client, so TestExternalClients and TestRealPrograms try these cures.
+	tried := map[string]bool{
+		cureName(settledLate, entityCure(lockPastLateCall)):      true,
+		cureName(takenByProgram, entityCure(receiveInPeekLock)):  true,
+		cureName(removedBeforeWork, entityCure(removeAfterWork)): true,
+	}
 	for _, c := range slices.Concat(holdCures, handlerCures, sendCures, waitCures) {
 		t.Run(c.name, func(t *testing.T) {
 			file := scenariotest.File(t, c.scenario)

@@ -23,7 +23,7 @@ func (c *copyLog) deadLetter(e *model.Event) {
 	moves, why := "The broker moves it to "+queue, topology.Reason(e.Cause)
 	switch e.Cause {
 	case model.DeadLetteredByHandler:
-		c.add(e, "%s dead-letters it, and it moves to %s", c.actorName(e), queue)
+		c.add(e, "%s dead-letters it%s, and it moves to %s", c.actorName(e), reasonNote(e), queue)
 		return
 	case model.TTLExpiredException:
 		c.expire(e, moves)

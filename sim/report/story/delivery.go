@@ -22,6 +22,7 @@ type delivery struct {
 	workerName   string
 	consumer     *model.Consumer // only a name, if it is external
 	external     bool
+	real         bool // it is external, and a program
 	count        int
 	at           time.Duration
 	lockDuration time.Duration // the entity's, at the time
@@ -51,6 +52,14 @@ type delivery struct {
 
 	crashed bool
 	crash   model.Event
+
+	disconnectLine *line
+	neverArrived   bool // it was lost on its way to the client
+	settlementCut  bool // by a disconnect, before it reached the broker
+	disturbed      bool // by a fault or a skip, so the time that it was held says nothing of its work
+
+	exited                    bool // the real program ended by itself while it held the copy
+	firstReceipt, lastReceipt int
 
 	retryLine  *line // the latest
 	retries    int
@@ -137,6 +146,12 @@ func (d *delivery) letGo(e *model.Event) {
 	switch {
 	case !worker.Up && worker.Crash.At >= d.at && (!d.started || holds):
 		d.workerCrashes(e)
+	case d.disconnectLine != nil && d.wasJustDisconnected(e) && !d.started && !d.external:
+		d.dropped, d.neverArrived = d.buffered, !d.buffered
+		d.disconnectLine.note = "The message is lost on its way, and we assume that the lock stays"
+		if d.buffered {
+			d.disconnectLine.note = "Its prefetch buffer is lost, and we assume that the lock stays" // SB-PRE-12
+		}
 	case d.buffered && !d.started && d.consumer.PrefetchCount > 0 && holds && c.state == model.Locked: // SB-PRE-12, SB-PROC-13
 		d.dropped = true
 		c.add(e, "%s drops its prefetch buffer, because its link to the broker has broken or closed", d.workerName)
@@ -207,6 +222,9 @@ func (d *delivery) lockLost(e *model.Event) {
 		why, late = c.entity.Name+" is deleted", false
 	case d.unanswered && d.settled:
 		why = "the call whose answer was lost had already gone through" // SB-LOCK-8
+	case !d.external && d.settled && d.wasJustDisconnected(e): // SB-CONN-2
+		c.add(e, "A disconnect breaks %s's connection before the answer comes, so the SDK reports a lost lock", d.workerName)
+		return
 	case c.onStorage() && c.holder != d:
 		why, late = "a later Get has replaced its pop receipt", true // SQ-POP-2
 	case c.onStorage() && d.external && c.state != model.Gone:
@@ -219,9 +237,10 @@ func (d *delivery) lockLost(e *model.Event) {
 		why = "the session's lock is no longer its own (SessionLockLost)"
 	case c.entity.Service == model.ServiceBus && !d.stale() && !d.external: // SB-LOCK-14
 		why = "the connection broke while the call was on its way (MessageLockLost)"
+		d.settlementCut = d.wasJustDisconnected(e)
 	}
 	c.add(e, "%s cannot %s %s: %s", d.run.ClientName(e), verb, d.name(), why)
-	if d.external && late && !d.settled && d.worker == topology.WorkerOf(e) && e.At > d.at {
+	if d.external && late && !d.settled && !d.disturbed && d.worker == topology.WorkerOf(e) && e.At > d.at {
 		d.noteLateCall(verb, e.At-d.at)
 	}
 }
@@ -250,6 +269,9 @@ func (d *delivery) call(e *model.Event) {
 			why := d.run.whyCallFailed(e.Cause) + settingNote(d.external, "access")
 			c.add(e, "%s's %s is rejected: %s", d.workerName, e.Operation, why)
 		}
+	case e.Cause == model.ConnectionLost: // SB-CONN-1
+		d.unanswered = true
+		c.add(e, "The connection breaks during its %s, so %s will repeat it at %s", e.Operation, d.workerName, again)
 	case e.Cause == model.ReplyLost:
 		d.unanswered = true
 		c.add(e, "No answer to its %s has come (tryTimeout), so %s will repeat it at %s", e.Operation, d.workerName, again)

@@ -19,6 +19,9 @@ func (m ending) remarks() (all []remark) {
 	if done && (!worst.harmsWork() || worst == Unmatched) {
 		add(m.done())
 	}
+	if m.doneAsAnother {
+		add(remark{text: "The program reported the work of another message with this id, and such messages count as one."})
+	}
 	if done && !worst.harmsWork() {
 		add(m.redeliveries()...) // before its consequences
 	}
@@ -74,6 +77,9 @@ func (m ending) generalPage() Link {
 func (m ending) timesDone(f fateRecord) string { return text.Times(max(m.successes[f.entity], 2)) }
 
 func (m ending) done() remark {
+	if removed, isUnseen := m.removedUnseen(); isUnseen {
+		return removed
+	}
 	took := m.doneAt - m.send.offer.At
 	sentence := "Done once,"
 	if len(m.successes) > 1 {
@@ -158,6 +164,8 @@ func whyRepeated(f fateRecord) remark {
 
 func (m ending) lost(f fateRecord) remark {
 	switch {
+	case f.event.Kind == model.EventComplete:
+		return lostWork(f)
 	case f.cause == model.MessagingEntityNotFound && f.entity.Kind == model.DeadLetterEntity: // SB-DLQ-1
 		return remarkOf(deadLetterPage, "Lost. A dead-letter queue is deleted with its queue or subscription.")
 	case f.cause == model.MessagingEntityNotFound:

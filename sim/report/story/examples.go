@@ -30,7 +30,8 @@ type examples struct {
 // exampleFinder watches a run for its examples.
 type exampleFinder struct {
 	examples
-	known      *topology.Topology    // only the run and its clients
+	known      *topology.Topology // only the run, its clients and their reports
+	slowestIn  model.EntityID
 	canTell    func(messageRef) bool // false for a message whose first events are gone
 	unfinished map[uint64]messageRef // deferred, released or held at a crash, and not gone since
 	retried    map[uint64]bool       // sends that are being repeated for lack of an answer
@@ -54,6 +55,11 @@ func (f *exampleFinder) observe(event model.Event) {
 	switch e.Kind {
 	case model.EventStart:
 		f.known.Observe(e)
+	case model.EventWorkDone:
+		if !f.known.HasReports(e.EntityID) && f.slowestIn == e.EntityID { // Its completions no longer stand for work.
+			f.slowest, f.latency = messageRef{}, -1
+		}
+		f.known.Observe(e)
 	case model.EventCrash, model.EventRestart:
 		f.down[topology.WorkerOf(e)] = e.Kind == model.EventCrash
 	case model.EventClient:
@@ -68,7 +74,7 @@ func (f *exampleFinder) observe(event model.Event) {
 	}
 	external := f.known.IsExternal(e.Consumer)
 	if isFirstSuccess(f.known, e) && e.Age > f.latency {
-		f.slowest, f.latency = f.originOf(e), e.Age
+		f.slowest, f.latency, f.slowestIn = f.originOf(e), e.Age, e.EntityID
 	}
 	if isFirstSuccess(f.known, e) && e.Delivery <= 1 && e.Age > f.latencyAtOnce {
 		f.slowestAtOnce, f.latencyAtOnce = f.originOf(e), e.Age

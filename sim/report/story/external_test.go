@@ -267,7 +267,11 @@ func TestNoRefusalOfAnExternalSenderNamesItsSettings(t *testing.T) {
 			chapter, err := story.TellFrom(t.Context(), []sim.Source{s}, "m")
 			require.NoError(t, err)
 			told := write(t, 0, chapter)
-			requireInOrder(t, told, "m: send failed", "It is rejected: ")
+			if cause+1 == model.ServiceTimeout || cause+1 == model.ReplyLost {
+				requireInOrder(t, told, "m: send failed", "app gets no answer")
+			} else {
+				requireInOrder(t, told, "m: send failed", "It is rejected: ")
+			}
 			assert.NotRegexp(t, `access\)|delay|batchSize|encoding\)|clientRetryOptions`, told)
 			for _, cure := range chapter.Stories[0].Cures {
 				assert.NotContains(t, fmt.Sprint(cure.Set), "app")

@@ -100,7 +100,7 @@ func outcomeOf(known *topology.Topology, e *model.Event, retried bool) (outcome,
 		return outcome{fate: Cancelled}, e.Cause != model.None
 	case model.EventDeliver:
 		return outcome{fate: Redelivered}, e.Delivery > 1
-	case model.EventRunEnd, model.EventComplete:
+	case model.EventRunEnd, model.EventComplete, model.EventWorkDone:
 		if e.Repeat {
 			return outcome{fate: RunTwice}, true
 		}

@@ -39,6 +39,9 @@ func (f *Follower) Observe(event model.Event) {
 			}
 		}
 	}
+	if e.Kind == model.EventWorkDone && f.follows(e.Message) {
+		f.run.reported[workKey{e.EntityID, e.Message}] = true
+	}
 	for _, m := range f.byOffer[e.Offer] {
 		m.observe(e)
 	}
@@ -50,6 +53,12 @@ func (f *Follower) Observe(event model.Event) {
 		}
 	}
 	f.run.observe(e)
+}
+
+// follows reports whether a message with this id is followed, or will be.
+func (f *Follower) follows(id string) bool {
+	return slices.ContainsFunc(f.groups, func(g *messageGroup) bool { return g.id == id || g.baseID == id }) ||
+		slices.ContainsFunc(f.messages, func(m *messageLog) bool { return m.send.offer.Message == id })
 }
 
 // End says when the run ended.

@@ -131,6 +131,7 @@ func (g *messageGroup) story() (s Story, outcomes []outcome) {
 	if len(s.Links) == 0 {
 		s.Links, s.generalLink = []Link{ending{first}.generalPage()}, true
 	}
+	s.Ending += describeTries(lineages)
 	if g.count > len(lineages) {
 		s.Ending += fmt.Sprintf(" %s messages share this id; %s#N tells the Nth.", text.Count(g.count), g.id)
 	}

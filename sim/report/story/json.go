@@ -7,6 +7,12 @@ import (
 	"example.com/queuelab/sim/model"
 )
 
+// Document is chapters as [WriteJSON] prints them. A caller may embed it, to add keys of its own.
+type Document struct {
+	Format   int           `json:"format"`
+	Messages []chapterJSON `json:"messages"`
+}
+
 type (
 	chapterJSON struct {
 		Message string      `json:"message"`
@@ -41,12 +47,14 @@ func WriteJSON(w io.Writer, chapters []Chapter) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(struct {
-		Format   int           `json:"format"`
-		Messages []chapterJSON `json:"messages"`
-	}{1, convert(chapters, func(c Chapter) chapterJSON {
+	return encoder.Encode(DocumentOf(chapters))
+}
+
+// DocumentOf puts chapters in their form for JSON.
+func DocumentOf(chapters []Chapter) Document {
+	return Document{1, convert(chapters, func(c Chapter) chapterJSON {
 		return chapterJSON{c.Message, c.Heading, convert(c.Stories, Story.toJSON)}
-	})})
+	})}
 }
 
 func (s Story) toJSON() storyJSON {

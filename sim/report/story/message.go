@@ -36,6 +36,8 @@ type messageLog struct {
 	longWait  longWait
 	roundTrip time.Duration // of a reply; negative if it is none
 	pages     []Link        // for the features that played a part
+
+	doneAsAnother bool // the real program reported another message that has its id
 }
 
 type copyKey struct {
@@ -85,7 +87,17 @@ func (m *messageLog) observe(e *model.Event) {
 	if e.Kind != model.EventOffer && e.Kind != model.EventClaimCheck {
 		m.send.reachBroker(e)
 	}
+	if e.Cause == model.MessageNotFound && m.run.IsReal(e.Consumer) && m.run.EntityOf(e).Service == model.Storage {
+		if e.Kind == model.EventCall { // A refused Update has no other event.
+			m.copyOf(e).receiptRefused(e)
+		}
+		return
+	}
 	switch e.Kind {
+	case model.EventWorkDone:
+		m.workDone(e)
+	case model.EventReplyLost:
+		m.observeOther(e)
 	case model.EventOffer, model.EventClaimCheck, model.EventAcknowledge, model.EventSendFail, model.EventDuplicate,
 		model.EventFilter, model.EventUnmatched, model.EventPark, model.EventUnpark:
 		m.send.observe(m.sourceOf(e), e)
@@ -185,7 +197,7 @@ func (m *messageLog) addSuccess(c *copyLog, d *delivery, e *model.Event) string 
 	m.successes[c.entity]++
 	switch other, known := m.overtaker[c.entity]; {
 	case e.Repeat:
-		return "The work has now been done " + text.Times(m.successes[c.entity])
+		return "The work has now been done " + text.Times(max(m.successes[c.entity], 2))
 	case !isHarmfulOrder(m.run.Topology, e):
 	case known && units.FormatMoment(other.At) == units.FormatMoment(e.At):
 		return fmt.Sprintf("%s, sent later, was done %s earlier", other.Message, topology.Span(e.At-other.At))
@@ -197,7 +209,8 @@ func (m *messageLog) addSuccess(c *copyLog, d *delivery, e *model.Event) string 
 
 // isFirstSuccess reports whether an event is the first success of its message in its entity.
 func isFirstSuccess(known *topology.Topology, e *model.Event) bool {
-	succeeds := e.Kind == model.EventRunEnd && e.Cause == model.None || e.Kind == model.EventComplete && known.IsExternal(e.Consumer)
+	succeeds := e.Kind == model.EventRunEnd && e.Cause == model.None || e.Kind == model.EventWorkDone ||
+		e.Kind == model.EventComplete && known.IsExternal(e.Consumer) && !known.HasReports(e.EntityID)
 	return succeeds && !e.Repeat
 }
 
@@ -262,8 +275,11 @@ func (m *messageLog) deliveryOf(e *model.Event) (found *delivery) {
 // concernsOthers reports whether an event can matter to a message that it does not name.
 func concernsOthers(known *topology.Topology, e *model.Event) bool {
 	switch e.Kind {
-	case model.EventCrash, model.EventSessionRelease, model.EventSessionRenew:
+	case model.EventCrash, model.EventDisconnect, model.EventOutage, model.EventSkip, model.EventExit, model.EventSessionRelease,
+		model.EventSessionRenew:
 		return true
+	case model.EventReplyLost:
+		return e.Offer == 0
 	case model.EventDeliver:
 		return e.Session != ""
 	}
@@ -279,7 +295,16 @@ func (m *messageLog) observeOther(e *model.Event) {
 				d.workerCrashes(e)
 			}
 		}
-	case model.EventRunEnd, model.EventComplete:
+		fallthrough
+	case model.EventOutage, model.EventSkip, model.EventExit:
+		m.eachCopy((*copyLog).observeProgram, e)
+	case model.EventDisconnect:
+		m.eachCopy((*copyLog).disconnect, e)
+	case model.EventReplyLost:
+		if !isSend(e.Operation) { // The send's failure follows.
+			m.eachCopy((*copyLog).replyLost, e)
+		}
+	case model.EventRunEnd, model.EventComplete, model.EventWorkDone:
 		if e.Offer < m.send.offer.Offer || e.Session != m.send.offer.Session {
 			return
 		}
@@ -292,6 +317,12 @@ func (m *messageLog) observeOther(e *model.Event) {
 				c.observeSession(e)
 			}
 		}
+	}
+}
+
+func (m *messageLog) eachCopy(observe func(*copyLog, *model.Event), e *model.Event) {
+	for _, c := range m.copies {
+		observe(c, e)
 	}
 }
 
@@ -311,7 +342,7 @@ func (m *messageLog) outcomes() (all []outcome) {
 			all = append(all, f.outcome)
 		}
 	}
-	if len(m.successes) > 0 {
+	if len(m.successes) > 0 || m.doneAsAnother {
 		all = append(all, outcome{fate: Done})
 	}
 	return all

@@ -20,18 +20,24 @@ func Pick(ctx context.Context, variants []*model.Scenario, seed uint64) ([]Chapt
 	return PickFrom(ctx, sourcesOf(variants, seed))
 }
 
-// PickFrom is [Pick] for any sources of events, each taken as a variant.
+// PickFrom is [Pick] for any sources of events, each taken as a variant. Any examples that it is given come first.
 //
 // A source that cannot seek is read once, and its latest 200,000 events are kept in memory. In a longer run, a message
 // is chosen only if its fate shows within that many events of its send. It is still told to its end.
-func PickFrom(ctx context.Context, sources []sim.Source) ([]Chapter, error) {
+func PickFrom(ctx context.Context, sources []sim.Source, first ...Example) ([]Chapter, error) {
 	readers := readersOf(sources)
 	for _, r := range slices.Backward(readers) {
 		if _, err := r.findExamples(ctx); err != nil {
 			return nil, err
 		}
 	}
-	return tellExamples(ctx, readers)
+	return tellExamples(ctx, readers, first)
+}
+
+// Example is a message that the caller has chosen, by the Message and the Offer of its events.
+type Example struct {
+	Message string
+	Offer   uint64
 }
 
 // Picker is [PickFrom] for one run that cannot seek, whose events the caller passes on as they happen.
@@ -50,16 +56,18 @@ func NewPicker() *Picker {
 // Observe takes the run's next event.
 func (p *Picker) Observe(e model.Event) { p.reader.window.observe(e) }
 
-// End says when the run ended, and returns its chapters. It can be called once.
-func (p *Picker) End(at time.Duration) []Chapter {
+// End says when the run ended, and returns its chapters. Those of the examples come first, if their events were kept.
+// It can be called once.
+func (p *Picker) End(at time.Duration, first ...Example) []Chapter {
+	first = slices.DeleteFunc(slices.Clone(first), func(e Example) bool { return !p.finder.canTell(messageRef{e.Message, e.Offer}) })
 	p.reader.end = at
 	p.finder.end()
-	chapters, _ := tellExamples(context.Background(), []*sourceReader{p.reader}) // Nothing is read, so nothing fails.
+	chapters, _ := tellExamples(context.Background(), []*sourceReader{p.reader}, first) // Nothing is read, so nothing fails.
 	return chapters
 }
 
 // tellExamples tells what the readers have found.
-func tellExamples(ctx context.Context, readers []*sourceReader) ([]Chapter, error) {
+func tellExamples(ctx context.Context, readers []*sourceReader, first []Example) ([]Chapter, error) {
 	all, slowestIn := examples{byOutcome: map[outcome]messageRef{}, latency: -1}, ""
 	for _, r := range slices.Backward(readers) { // so that the first variant's examples win
 		found := r.found
@@ -74,7 +82,8 @@ func tellExamples(ctx context.Context, readers []*sourceReader) ([]Chapter, erro
 	}
 	outcomes := slices.SortedFunc(maps.Keys(all.byOutcome), outcome.compare)
 	last := cmp.Or(all.slowest, all.first)
-	refs := append(convert(outcomes, func(o outcome) messageRef { return all.byOutcome[o] }), last)
+	chosen := convert(first, func(e Example) messageRef { return messageRef{e.Message, e.Offer} })
+	refs := slices.Concat(chosen, convert(outcomes, func(o outcome) messageRef { return all.byOutcome[o] }), []messageRef{last})
 	followers, err := followAll(ctx, readers, distinct(refs)...)
 	if err != nil {
 		return nil, err
@@ -92,6 +101,9 @@ func tellExamples(ctx context.Context, readers []*sourceReader) ([]Chapter, erro
 			i, chapters = len(chapters), append(chapters, chapter)
 		}
 		return &chapters[i]
+	}
+	for _, ref := range chosen {
+		add(ref)
 	}
 	for _, o := range outcomes {
 		// A crashed worker may have held a message that was gone already, which only its story shows.

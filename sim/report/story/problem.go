@@ -23,6 +23,8 @@ const (
 	noProblem problemKind = iota
 
 	takenWithoutLock
+	takenByProgram
+	removedBeforeWork
 	directCall
 	notReplicated
 
@@ -104,9 +106,11 @@ func (f consumerCure) size(in *cureInput) model.Cure {
 
 // cures lists each problem's alternatives, the best first.
 var cures = [problemCount][]cureSizer{
-	takenWithoutLock: {consumerCure(usePeekLock)},
-	directCall:       {entityCure(addQueue)},
-	notReplicated:    {entityCure(replicateSynchronously)},
+	takenWithoutLock:  {consumerCure(usePeekLock)},
+	takenByProgram:    {entityCure(receiveInPeekLock)},
+	removedBeforeWork: {entityCure(removeAfterWork)},
+	directCall:        {entityCure(addQueue)},
+	notReplicated:     {entityCure(replicateSynchronously)},
 
 	tooLarge:           {entityCure(raiseMessageSize), senderCure(useClaimCheck)},
 	headerTooLarge:     {entityCure(moveProperties)},

@@ -95,7 +95,13 @@ func (s *sendLog) refusedRemark(f fateRecord) remark {
 		text.Size(model.DefaultPremiumMessage), text.Size(model.MaxPremiumMessage))
 	switch cause := f.cause; {
 	case len(s.msg.copies) > 0:
-		return remarkOf(duplicatesPage, "The send was reported as failed, although the message was stored. A sender that gets no answer cannot know.")
+		if s.external {
+			return remarkOf(duplicatesPage, "It was stored, but a sender that gets no answer cannot know that.")
+		}
+		return remarkOf(duplicatesPage,
+			"The send was reported as failed, although the message was stored. A sender that gets no answer cannot know.")
+	case isUnanswered(&f.event):
+		return remarkOf(exceptionsPage, "It was never stored, but a sender that gets no answer cannot know that.")
 	case cause == model.NoFreeHandler || cause == model.ConsumerDown:
 		return refused(queuesPage, ". A queue would have kept it until a handler was free.")
 	case cause == model.MessageSizeExceeded && s.headerIsTooLarge():

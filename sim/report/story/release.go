@@ -1,6 +1,8 @@
 package story
 
 import (
+	"strings"
+
 	"example.com/queuelab/sim/internal/topology"
 	"example.com/queuelab/sim/model"
 )
@@ -84,7 +86,7 @@ func (c *copyLog) loseConnection(e *model.Event) {
 	l := c.add(e, "%s's connection closes, which frees the session, so it is available again", c.actorName(e))
 	l.note = countStays
 	why := remarkOf(sessionsPage, "A session's lock ends with its connection, which releases every message that was not settled.")
-	switch {
+	switch breaker := c.breaker(e); {
 	case d != nil && d.crashed:
 		why.text = "A killed process closes its connection, which frees its sessions at once."
 		if d.handleCase != nil && d.handleCase.Then == model.ThenCrash && c.deliveries > 1 {
@@ -92,9 +94,10 @@ func (c *copyLog) loseConnection(e *model.Event) {
 				"and it blocks its session."
 			why.problems = []problem{d.problem(crashNotCounted)}
 		}
-	case !c.byExternal(e): // Only an outage breaks a simulated client's connection.
-		l.text = "The outage breaks " + c.actorName(e) + "'s connection, which frees the session, so it is available again"
-		why.text = "A session's lock ends with its connection, so an outage releases every message that was not settled."
+	case breaker != "":
+		l.text = breaker + " breaks " + c.actorName(e) + "'s connection, which frees the session, so it is available again"
+		why.text = "A session's lock ends with its connection, so " + strings.ToLower(breaker) +
+			" releases every message that was not settled."
 		if d != nil && d.running {
 			l.note += ", and nothing stops the handler"
 		}
@@ -158,8 +161,12 @@ func (d *delivery) whyLockExpired() string {
 			"Its worker crashed before completing it. It stayed locked until the lock expired (lockDuration is "+
 				topology.Span(d.lockDuration)+").")
 		return "that the crashed worker held expires"
+	case d.neverArrived:
+		d.blame(noProblem, locksPage, "A delivery was lost on its way, and the message stayed locked until the lock expired.")
+	case d.settlementCut: // SB-CONN-2
+		d.blame(noProblem, locksPage, "A disconnect cut its settlement off, and the SDK does not repeat that.")
 	case d.external:
-		d.copy.redelivery = remarkOf(locksPage, "A message that is not settled comes back when its lock expires.")
+		d.blame(noProblem, locksPage, "A message that is not settled comes back when its lock expires.")
 		return "expires before " + d.workerName + " has settled it"
 	case d.buffered && !d.started && !d.consumer.Batched:
 		d.blame(expiredInPrefetch, prefetchPage, "A message in the prefetch buffer is already locked, and nothing renews that lock.")

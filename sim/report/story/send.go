@@ -196,7 +196,7 @@ func (s *sendLog) reachBroker(e *model.Event) {
 }
 
 func isUnanswered(e *model.Event) bool {
-	return e.Cause == model.ReplyLost || e.Cause == model.ServiceTimeout
+	return e.Cause == model.ReplyLost || e.Cause == model.ServiceTimeout || e.Cause == model.ConnectionLost
 }
 
 func isSend(op model.Operation) bool {
@@ -212,6 +212,8 @@ func (s *sendLog) fail(e *model.Event) {
 		s.root.add(e, "%s crashes before it gets the answer to the send", s.name)
 	case s.retries > 0:
 		s.root.add(e, "%s gives up after %s (maxRetries): %s", s.name, text.Plural(s.retries+1, "attempt"), s.whyRefused(e))
+	case isUnanswered(e):
+		s.root.add(e, "%s gets no answer, and cannot know whether it was stored: %s", s.name, s.whyRefused(e))
 	default:
 		s.root.add(e, "It is rejected: %s", s.whyRefused(e))
 	}
@@ -228,7 +230,11 @@ func (s *sendLog) retry(e *model.Event) {
 	case s.retries > 2 && s.root.repeats(s.retryLine, e):
 		s.retryLine.text, s.retryLine.note = fmt.Sprintf(laterRetries, s.retries+1, again), ""
 	case isUnanswered(e):
-		s.retryLine = s.root.add(e, "No answer has come (tryTimeout), so %s cannot know whether it was stored", s.run.ClientName(e))
+		why := "No answer has come (tryTimeout)"
+		if e.Cause == model.ConnectionLost { // SB-CONN-1
+			why = "The connection breaks before the answer comes"
+		}
+		s.retryLine = s.root.add(e, "%s, so %s cannot know whether it was stored", why, s.run.ClientName(e))
 		s.retryLine.note = "It will send it again at " + again
 	default:
 		if e.Cause.Throttled() {
@@ -248,14 +254,14 @@ func (s *sendLog) store(c *copyLog, inDestination bool, e *model.Event) {
 	if c.entity.Kind == model.SubscriptionEntity && s.retries > 0 || inDestination && s.stored > 1 {
 		s.noteSecondCopy(c)
 	}
-	losesReplies := slices.ContainsFunc(s.run.Faults, func(f model.Fault) bool {
-		return f.Kind == model.LoseReplies && f.Target == s.client
+	mayGetNoAnswer := slices.ContainsFunc(s.run.Faults, func(f model.Fault) bool {
+		return (f.Kind == model.LoseReplies || f.Kind == model.Disconnect) && f.Target == s.client
 	})
 	switch {
 	case !inDestination:
 	case s.stored > 1:
 		s.root.add(e, "%s stores it again, as a separate message", e.Entity)
-	case (s.retries > 0 || losesReplies) && e.To != model.Scheduled:
+	case (s.retries > 0 || mayGetNoAnswer) && e.To != model.Scheduled:
 		s.root.add(e, "%s stores it", e.Entity)
 	}
 }

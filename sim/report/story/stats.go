@@ -2,6 +2,7 @@ package story
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/queuelab/sim/internal/topology"
@@ -17,12 +18,18 @@ type runStats struct {
 	workers    map[topology.Worker]*workerRuns
 	bus        busLoad
 	noCures    bool // stories give only causes
+
+	// Of the real program.
+	reported    map[workKey]bool         // only the ids that are followed
+	poisonPuts  map[string]time.Duration // the latest, by the Storage queue whose poison queue it went to
+	lastRemoved uint64                   // an offer
 }
 
 func newRunStats() *runStats {
 	return &runStats{
 		Topology: topology.New(), activities: map[model.EntityID]*activity{},
 		traffics: map[model.EntityID]*traffic{}, workers: map[topology.Worker]*workerRuns{},
+		reported: map[workKey]bool{}, poisonPuts: map[string]time.Duration{},
 	}
 }
 
@@ -140,6 +147,11 @@ func (r *runStats) observe(e *model.Event) {
 	r.countTraffic(e)
 	if e.Kind == model.EventDeliver || !r.IsExternal(e.Consumer) {
 		r.countActivity(e)
+	}
+	if e.Kind == model.EventComplete && r.IsReal(e.Consumer) {
+		r.lastRemoved = e.Offer
+	} else if e.Kind == model.EventAcknowledge && r.IsReal(e.Producer) && strings.HasSuffix(e.Entity, model.PoisonSuffix) {
+		r.poisonPuts[strings.TrimSuffix(e.Entity, model.PoisonSuffix)] = e.At
 	}
 	r.Observe(e) // last, since countActivity needs the workers and sessions as they were
 }

@@ -1,8 +1,8 @@
 // Package story tells what happened to one message, step by step, with the cause and the setting behind each step.
 //
 // A story is made from a run's events alone, and nothing is kept of the messages that are not followed. For a client
-// that is not simulated there are no handler runs, so a message is done when that client completes it. Every string
-// is plain text that is safe for a terminal.
+// that is not simulated there are no handler runs, so a message is done when that client reports its work, or in an entity
+// with no reports when it completes it. Every string is plain text that is safe for a terminal.
 package story
 
 import (

@@ -22,7 +22,7 @@ func (e *UnknownMessageError) Error() string {
 		problem += "; did you mean " + e.Similar + "?"
 	}
 	if len(e.Senders) == 0 {
-		return problem + ": this scenario sends none"
+		return problem + ": none is sent"
 	}
 	return problem + "\n  " + strings.Join(e.Senders, "\n  ")
 }

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// maxUnwritten bounds the bytes that wait for the disk. docs/traces.md states it.
+	// maxUnwritten bounds the bytes that wait for the disk. docs/reports.md states it.
 	maxUnwritten = 64 << 20
 	flushEvery   = 100 * time.Millisecond
 )

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -121,7 +122,10 @@ func (f *File) findRuns(r io.Reader) error {
 	var run *Run
 	d, s := newDecoder(), scanLines(r, 1)
 	for s.next() {
-		if run != nil && s.unfinished && !json.Valid(s.text) { // Its writer was killed, or is writing it.
+		if s.unfinished && isCutShort(s.text) { // Its writer was killed, or is writing it.
+			if run == nil {
+				return fmt.Errorf("%s is cut short in its first line, so it has no event", f.name)
+			}
 			break
 		}
 		between := run == nil || run.Ended
@@ -150,6 +154,12 @@ func (f *File) findRuns(r io.Reader) error {
 		return err
 	}
 	return fmt.Errorf("%s is empty; simulate serve --trace FILE and simulate run --trace FILE write traces", f.name)
+}
+
+// isCutShort reports whether a line is a part of one that a [Writer] wrote. A power cut can leave zeros in its place.
+func isCutShort(line []byte) bool {
+	line = bytes.TrimRight(line, "\x00")
+	return !json.Valid(line) && (bytes.HasPrefix(line, []byte(Beginning)) || strings.HasPrefix(Beginning, string(line)))
 }
 
 func (f *File) notATrace(hasEvents bool) error {

@@ -1,4 +1,4 @@
-// Package trace writes a run's events as lines of JSON, and reads them back as a [sim.Source]. docs/traces.md has the format.
+// Package trace writes a run's events as lines of JSON, and reads them back as a [sim.Source]. docs/reports.md has the format.
 //
 // A trace is input like any other: whatever a file holds, reading it gives events that could have happened, or an error.
 package trace

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 type Timeline struct {
 	Y      Axis
 	End    float64 // seconds
+	Clock  string  // the title of the X axis; "": simulated time
 	Tracks []Track
 }
 
@@ -41,7 +43,7 @@ func (s Series) peak() (peak float64) {
 
 func (t Timeline) emptyChart() Lines {
 	t.Y.Include = t.peak()
-	return Lines{X: Axis{Title: "Simulated time", Format: text.Seconds, Time: true, Max: t.End}, Y: t.Y}
+	return Lines{X: Axis{Title: cmp.Or(t.Clock, "Simulated time"), Format: text.Seconds, Time: true, Max: t.End}, Y: t.Y}
 }
 
 func (t Timeline) sameMarks() bool {

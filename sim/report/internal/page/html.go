@@ -80,7 +80,10 @@ func (l Lead) html(b *strings.Builder) {
 	b.WriteString("</div>\n")
 }
 
-func (h Heading) html(b *strings.Builder)   { b.WriteString("<h2>" + escapeHTML(string(h)) + "</h2>\n") }
+func (h Heading) html(b *strings.Builder) { b.WriteString("<h2>" + escapeHTML(string(h)) + "</h2>\n") }
+func (h Subheading) html(b *strings.Builder) {
+	b.WriteString("<h3>" + escapeHTML(string(h)) + "</h3>\n")
+}
 func (p Paragraph) html(b *strings.Builder) { b.WriteString("<p>" + Line(p).markup() + "</p>\n") }
 
 func (n Note) html(b *strings.Builder) {

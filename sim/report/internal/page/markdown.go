@@ -69,9 +69,10 @@ func (l Lead) markdown() string {
 	return strings.TrimSpace(strong(first) + " " + others)
 }
 
-func (h Heading) markdown() string   { return "## " + escapeMarkdown(string(h)) }
-func (p Paragraph) markdown() string { return Line(p).markdown() }
-func (n Note) markdown() string      { return Plain(string(n)).markdown() }
+func (h Subheading) markdown() string { return "#" + Heading(h).markdown() }
+func (h Heading) markdown() string    { return "## " + escapeMarkdown(string(h)) }
+func (p Paragraph) markdown() string  { return Line(p).markdown() }
+func (n Note) markdown() string       { return Plain(string(n)).markdown() }
 
 func (l List) markdown() string {
 	items := make([]string, len(l))

@@ -48,6 +48,9 @@ func Quoted(name string) string { return "“" + name + "”" }
 // Heading starts a section.
 type Heading string
 
+// Subheading starts a part of a section.
+type Subheading string
+
 // Paragraph is running text.
 type Paragraph Line
 

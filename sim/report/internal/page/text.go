@@ -90,9 +90,10 @@ func (l Lead) text(t *terminal) (lines []string) {
 	return lines
 }
 
-func (h Heading) text(t *terminal) []string   { return t.wrap(string(h), bold) }
-func (p Paragraph) text(t *terminal) []string { return t.wrap(Line(p).plain(), "") }
-func (n Note) text(t *terminal) []string      { return t.wrap(string(n), faint) }
+func (h Heading) text(t *terminal) []string    { return t.wrap(string(h), bold) }
+func (h Subheading) text(t *terminal) []string { return Heading(h).text(t) }
+func (p Paragraph) text(t *terminal) []string  { return t.wrap(Line(p).plain(), "") }
+func (n Note) text(t *terminal) []string       { return t.wrap(string(n), faint) }
 
 func (l List) text(t *terminal) (lines []string) {
 	for _, item := range l {
