@@ -27,13 +27,18 @@ const (
 	idleCounted // all of them share a row
 )
 
+type liveDetail struct {
+	detail       detail
+	idle         idleDetail
+	hidesClients bool
+}
+
 // liveDetails are tried in turn. The entities that are in use keep their detail the longest.
-var liveDetails = []struct {
-	detail
-	idle idleDetail
-}{
-	{spaced, idleInFull}, {perHandler, idleInFull}, {perHandler, idleBrief}, {perHandler, idleCounted},
-	{perInstance, idleCounted}, {perConsumer, idleCounted}, {briefQueues, idleCounted}, {briefAll, idleCounted},
+var liveDetails = []liveDetail{
+	{detail: spaced}, {detail: perHandler}, {detail: perHandler, idle: idleBrief}, {detail: perHandler, idle: idleCounted},
+	{detail: perInstance, idle: idleCounted}, {detail: perConsumer, idle: idleCounted},
+	{detail: briefQueues, idle: idleCounted}, {detail: briefAll, idle: idleCounted},
+	{detail: briefAll, idle: idleCounted, hidesClients: true},
 }
 
 // liveDiagram draws each entity between its real senders and its receivers.
@@ -73,16 +78,16 @@ func (d *liveDiagram) fit(room, maxRows int) []text.Line {
 		if i == len(liveDetails)-1 {
 			d.maxRows = maxRows
 		}
-		if d.buildLive(level.idle); len(d.rows) <= room && (d.detail != spaced || len(d.rows) <= room-3) {
+		if d.buildLive(level); len(d.rows) <= room && (d.detail != spaced || len(d.rows) <= room-3) {
 			break
 		}
 	}
 	return d.rows
 }
 
-func (d *liveDiagram) buildLive(idle idleDetail) {
+func (d *liveDiagram) buildLive(level liveDetail) {
 	for _, s := range d.senders {
-		if !d.IsExternal(s.name) {
+		if !d.IsExternal(s.name) && !level.hidesClients {
 			d.add(func() text.Line { return d.senderRow(s) })
 		}
 	}
@@ -91,9 +96,11 @@ func (d *liveDiagram) buildLive(idle idleDetail) {
 		switch {
 		case d.isFull():
 			return
-		case d.inUse[entity] || idle == idleInFull:
+		case d.inUse[entity] && level.hidesClients:
+			d.addEntity(entity)
+		case d.inUse[entity] || level.idle == idleInFull:
 			d.addLiveEntity(entity)
-		case idle == idleBrief || len(d.inUse) == 0:
+		case level.idle == idleBrief || len(d.inUse) == 0:
 			d.add(func() text.Line { return d.briefRow(entity) })
 		default:
 			counted = append(counted, entity.Name)

@@ -132,6 +132,9 @@ func (p *livePlayer) paneRows(run *liveRun, output []string, width, height int) 
 // diagramRows never gives back a row that it once needed, so that the parts below it stand still.
 func (p *livePlayer) diagramRows(run *liveRun, width, room int) (rows []text.Line, more text.Line) {
 	d := newLiveDiagram(run, width)
+	if p.ending != "" { // Nothing is on its way.
+		d.travelTime = 0
+	}
 	if len(run.Consumers) > 0 {
 		d.crashTarget = run.faultTarget(p.targetIndex)
 	}
@@ -146,7 +149,7 @@ func (p *livePlayer) diagramRows(run *liveRun, width, room int) (rows []text.Lin
 		arrows += "↓"
 	}
 	if arrows != "" {
-		more = text.NewLine(text.Accent, arrows+" more above")
+		more = text.NewLine(text.Accent, arrows+" more queues")
 	}
 	return exactly(rows[p.scroll:], p.diagramHeight), more
 }

@@ -123,14 +123,14 @@ func (r *liveRun) addReplyLoss(fault model.Fault) {
 	r.replyLosses = kept
 }
 
-// shortID is how an id is drawn. SDKs and the services make up ids of 32 hex digits, and 8 of them tell those apart.
+// shortID is how an id is drawn. SDKs and the services make up ids of 32 hex digits, and a few of them tell those apart.
 func shortID(id string) string {
-	const kept, maxWidth = 8, 40
+	const kept, maxWidth = 7, 40
 	switch isMadeUp := (len(id) == 32 || len(id) == 36) && strings.Trim(id, "0123456789abcdefABCDEF-") == ""; {
-	case isMadeUp && strings.HasPrefix(id, "00000000"): // Those that Service Bus makes here count up.
-		return "…" + id[len(id)-kept+1:]
+	case isMadeUp && strings.HasPrefix(id, "0000000000000000"): // Those that Service Bus makes here count up.
+		return "…" + id[min(len(id)-len(strings.TrimLeft(id, "0-")), len(id)-4):]
 	case isMadeUp:
-		return id[:kept-1] + "…"
+		return id[:kept] + "…"
 	case len(id) > maxWidth:
 		return text.Truncate(id, maxWidth)
 	}
