@@ -7,6 +7,9 @@ import (
 	"example.com/queuelab/sim/kit/text"
 )
 
+// These say whether the terminal wraps a line at its edge.
+const wrapOn, wrapOff = "\x1b[?7h", "\x1b[?7l"
+
 type copyableLine struct {
 	y    int
 	text string
@@ -35,14 +38,19 @@ func CopyableRows(literal string, width int) []text.Line {
 // showCopyable writes each line again over its own cells, and lets the terminal wrap it. Only then does a terminal know
 // that the rows are one line. It does so once, because a write can end the user's selection.
 func (t *Terminal) showCopyable() {
-	const (
-		begin = "\x1b7\x1b[0m\x1b[?7h" // save the cursor, reset the style, and wrap at the edge
-		end   = "\x1b[?7l\x1b8"
-	)
+	const saveCursor, resetStyle, restoreCursor = "\x1b7", "\x1b[0m", "\x1b8"
 	if tty, ok := t.Screen.Tty(); ok && !slices.Equal(t.copyable, t.shownCopyable) {
 		for _, line := range t.copyable {
-			fmt.Fprintf(tty, "%s\x1b[%d;1H%s%s", begin, line.y+1, line.text, end)
+			fmt.Fprintf(tty, saveCursor+resetStyle+wrapOn+"\x1b[%d;1H%s"+wrapOff+restoreCursor, line.y+1, line.text)
+			t.isWrapOff = true
 		}
 	}
 	t.shownCopyable = t.copyable
+}
+
+// restoreWrap is needed because tcell does that only for the kinds of terminal in which it turns wrapping off itself.
+func (t *Terminal) restoreWrap() {
+	if tty, ok := t.Screen.Tty(); ok && t.isWrapOff {
+		fmt.Fprint(tty, wrapOn)
+	}
 }

@@ -36,6 +36,7 @@ type Terminal struct {
 	isMouseDown bool
 	// The lines of [Terminal.PutCopyable] in this frame, and those that the terminal has.
 	copyable, shownCopyable []copyableLine
+	isWrapOff               bool
 }
 
 // Attach starts to use an initialised screen.
@@ -51,6 +52,7 @@ func (t *Terminal) Detach() {
 	t.stopWaking()
 	t.CancelWake()
 	t.cancel()
+	t.restoreWrap()
 }
 
 // Close detaches, and restores the terminal.

@@ -144,4 +144,6 @@ func TestACopyableLineReachesTheTerminalWholeAndOnce(t *testing.T) {
 	assert.Contains(t, tty.writes[0], "\x1b[2;1H"+`0123456789012345678901234\x1b`)
 	drawAt(3)
 	assert.Len(t, tty.writes, 1, "it would run past the last row")
+	term.Detach()
+	assert.Equal(t, "\x1b[?7h", tty.writes[len(tty.writes)-1], "the shell's long lines wrap again")
 }
