@@ -173,11 +173,7 @@ func (w *serveWatch) close(server *serve.Server) {
 	<-w.closed
 	notifyOfInterrupts(interrupts)
 	if w.options.Output != nil {
-		output := w.options.Output.String()
-		if output != "" && !strings.HasSuffix(output, "\n") {
-			output += "\n"
-		}
-		fmt.Fprint(w.out, output)
+		fmt.Fprint(w.out, w.options.Output.Text())
 	}
 	w.setHolding(false)
 }

@@ -42,19 +42,39 @@ func (o *Output) trim() {
 	}
 }
 
-// String gives the output as it was written. If a part is missing, a line in its place says so.
-func (o *Output) String() string {
+// Text gives all that is kept, as plain text. If a part is missing, a line in its place says so.
+func (o *Output) Text() string {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	if o.trim(); o.cut == 0 {
-		return string(o.kept)
+	var b strings.Builder
+	write := func(part []byte) {
+		for line := range bytes.Lines(part) {
+			b.WriteString(plainText(string(lastDrawn(line))) + "\n")
+		}
 	}
-	return string(o.kept[:maxOutputStart]) + "\n[simulate: " + text.Size(o.cut) + " of output is left out here]\n" +
-		string(o.kept[maxOutputStart:])
+	if o.trim(); o.cut == 0 {
+		write(o.kept)
+	} else {
+		write(o.kept[:maxOutputStart])
+		b.WriteString("[simulate: " + text.Size(o.cut) + " of output is left out here]\n")
+		write(o.kept[maxOutputStart:])
+	}
+	return b.String()
 }
 
-// colorCode is what a program writes to choose a colour. Other controls are shown as escapes.
+// lastDrawn is what stays of a line, without its end. A line of progress writes over itself.
+func lastDrawn(line []byte) []byte {
+	line = bytes.TrimRight(line, "\r\n")
+	return line[bytes.LastIndexByte(line, '\r')+1:]
+}
+
+// colorCode is what a program writes to choose a colour.
 var colorCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
+// plainText drops colours, and writes other controls as escapes. A program that prints a message prints its sender's text.
+func plainText(line string) string {
+	return text.Clean(strings.ToValidUTF8(colorCode.ReplaceAllString(line, ""), "�"))
+}
 
 // lastLines gives the latest lines as a terminal would leave them, but as plain text.
 func (o *Output) lastLines(count int) (lines []string) {
@@ -63,8 +83,7 @@ func (o *Output) lastLines(count int) (lines []string) {
 	rest := bytes.TrimSuffix(o.kept[max(len(o.kept)-maxRead, 0):], []byte("\n"))
 	for more := len(o.kept) > 0; more && len(lines) < count; {
 		start := bytes.LastIndexByte(rest, '\n') + 1
-		line := bytes.TrimRight(rest[start:], "\r")
-		line = line[bytes.LastIndexByte(line, '\r')+1:] // A line of progress writes over itself.
+		line := lastDrawn(rest[start:])
 		lines = append(lines, string(line[:min(len(line), maxLineShown+1)]))
 		rest, more = rest[:max(start-1, 0)], start > 0
 	}
@@ -74,7 +93,7 @@ func (o *Output) lastLines(count int) (lines []string) {
 		if len(line) > maxLineShown {
 			line = startOf(line, maxLineShown) + "…"
 		}
-		lines[i] = text.Clean(strings.ToValidUTF8(colorCode.ReplaceAllString(line, ""), "�"))
+		lines[i] = plainText(line)
 	}
 	return lines
 }
