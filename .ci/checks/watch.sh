@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
-# Plays runs in a real terminal. It checks the pacing, and that each way of leaving gives the terminal back as it was.
+# Plays simulated and served runs in a real terminal. It checks the pacing, and that each way of leaving gives the terminal
+# back as it was.
 cd "$(dirname "$0")/../.."
 source .ci/lib.sh
 need_apt tmux
+need_python_sdks
 
 work=$(mktemp -d)
 export LANG=C.UTF-8
@@ -31,12 +33,13 @@ start() {
 ended() {
   see "exit $1."
   cmp -s "$work/before" "$work/after" || fail "the terminal's modes were not restored"
-  [[ $(term display -p '#{alternate_on} #{cursor_flag}') == "0 1" ]] || fail "the screen or the cursor was not restored"
+  [[ $(term display -p '#{alternate_on} #{cursor_flag} #{wrap_flag}') == "0 1 1" ]] || fail "the screen was not restored"
 }
 
 coloured() { [[ $(term capture-pane -p -e) =~ $'\e'\[([0-9]+;)*(3[0-8]|9[0-7])[m\;] ]]; }
 
-term new-session -d -x 80 -y 24 -c "$work" "env -u NO_COLOR bash --norc"
+on_loopback LANG=$LANG PYTHONPYCACHEPREFIX="$CI_CACHE/sdk-python/pycache" \
+  tmux -u -f /dev/null -S "$work/socket" new-session -d -x 80 -y 24 -c "$work" "bash --norc"
 
 start "./simulate watch receive-modes --paused --at 1m2s"
 see "DOWN for"
@@ -110,6 +113,68 @@ for command in run explain; do
   ended 130
   [[ $(term capture-pane -p) != *"simulated: "* ]] || fail "the line of progress was not cleared"
 done
+
+# A real consumer loses its lock in a skip. It prints a body that would hide the cursor and clear the screen.
+cat >"$work/consumer.py" <<'PYTHON'
+import os
+
+from azure.servicebus import ServiceBusClient, ServiceBusMessage
+
+client = ServiceBusClient.from_connection_string(os.environ["SERVICEBUS_CONNECTION_STRING"])
+client.get_queue_sender("orders").send_messages(
+    ServiceBusMessage("tea\x1b[?25l\x1b[2J", message_id="order-1", application_properties={"region": "north"})
+)
+receiver = client.get_queue_receiver("orders")
+message = next(receiver)
+input(f"{message}? ")
+receiver.complete_message(message)
+PYTHON
+start "./simulate serve --queue orders --set queues.orders.lockDuration=4m --watch --trace run.jsonl -- python consumer.py"
+see "lock 3m"
+see 'tea\x1b[?25l\x1b[2J?'
+term send-keys m Enter
+see "region  north (string)"
+term resize-window -x 20 -y 6
+see "small"
+term resize-window -x 80 -y 24
+term send-keys Escape
+see "Enter open"
+term send-keys Escape
+see "─ Events"
+term send-keys T
+see "LOCK LOST"
+term send-keys s yes Enter
+see "client 2 cannot complete order-1"
+see "The command failed with exit code 1."
+term send-keys q
+ended 1
+[[ $(term capture-pane -p -S -) == *'tea\x1b[?25l\x1b[2J? yes'*MessageLockLostError*"Stopped after"*"explain --trace run.jsonl"* ]] ||
+  fail "the command's output and the summary do not follow the screen"
+
+# With no command it shows the connection strings, each as one line to copy.
+start "NO_COLOR=1 ./simulate serve --queue orders --watch"
+see "Waiting for a client"
+[[ $(term capture-pane -p -J) == *"SharedAccessKey=SAS_KEY_VALUE;"* ]] || fail "a connection string cannot be copied"
+! coloured || fail "NO_COLOR is ignored"
+term send-keys r r
+see "The services are reset"
+term send-keys C-c
+ended 0
+see "No message was sent"
+
+# A window that closes sends two signals. A command that will not stop is still killed, and the report is written.
+cat >"$work/stubborn.sh" <<'SHELL'
+trap '' TERM
+echo $$ >command.pid
+kill -HUP $PPID
+sleep 0.5
+kill -HUP $PPID
+exec sleep 300
+SHELL
+start "./simulate serve --queue orders --watch -o report.txt -- sh stubborn.sh"
+ended 0
+[[ -s $work/report.txt ]] || fail "a second signal lost the report"
+[[ ! -e /proc/$(cat "$work/command.pid") ]] || fail "the command was left running"
 
 # The picture in the README can still be made.
 docs/images/watch.sh "$work/watch.svg"

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -63,6 +64,10 @@ func (w *serveWatch) setHolding(isHolding bool) {
 	w.isHolding, w.held = isHolding, nil
 }
 
+// stopTime is enough to stop the command and write the report. A window that closes sends two signals, and the second must not
+// cut that short.
+const stopTime = 5 * time.Second
+
 const withoutWatch = "Leave --watch out; --trace FILE records what happens."
 
 func (w *serveWatch) register(cmd *cobra.Command) {
@@ -85,14 +90,35 @@ func (w *serveWatch) prepare(cmd *cobra.Command, config *serve.Config, paths []s
 	if w.options.Title = "simulate serve"; len(paths) > 0 {
 		w.options.Title += ": " + config.Scenario.Title
 	}
-	if child != nil {
-		const maxTitle = 40
-		title := strings.Join(append([]string{filepath.Base(child.Args[0])}, child.Args[1:]...), " ")
-		w.options.Command, w.options.Output = text.Truncate(text.Safe(title), maxTitle), new(watch.Output)
-		child.Stdin, child.Stdout, child.Stderr, child.SysProcAttr = nil, w.options.Output, w.options.Output, withoutTerminal()
-		// Python would keep its output until it ends, and a crash would lose it. The user's own setting comes later, and wins.
-		child.Env = append([]string{"PYTHONUNBUFFERED=1"}, child.Environ()...)
+	if child == nil {
+		return nil
 	}
+	return w.connect(child)
+}
+
+// connect gives the command's streams to the screen.
+func (w *serveWatch) connect(child *exec.Cmd) error {
+	const maxTitle, maxWaitingLines = 40, 100
+	title := strings.Join(append([]string{filepath.Base(child.Args[0])}, child.Args[1:]...), " ")
+	w.options.Command, w.options.Output = text.Truncate(text.Safe(title), maxTitle), new(watch.Output)
+	child.Stdout, child.Stderr, child.SysProcAttr = w.options.Output, w.options.Output, withoutTerminal()
+	// Python would keep its output until it ends, and a crash would lose it. The user's own setting comes later, and wins.
+	child.Env = append([]string{"PYTHONUNBUFFERED=1"}, child.Environ()...)
+	if !isTerminal(child.Stdin) {
+		return nil
+	}
+	// Many consumers run until Enter is pressed, so an empty input would end them at once.
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return fmt.Errorf("cannot make the command's input: %w", err)
+	}
+	lines := make(chan string, maxWaitingLines)
+	child.Stdin, w.options.Input = reader, lines
+	go func() {
+		for line := range lines {
+			fmt.Fprint(writer, line)
+		}
+	}()
 	return nil
 }
 
@@ -129,9 +155,10 @@ func (w *serveWatch) open(
 		select {
 		case <-signals:
 			w.quit()
-			notifyOfInterrupts(interrupts) // Another one ends the program, even if the terminal is blocked.
-		case <-w.closed:
+		case <-w.hasQuit.Done():
 		}
+		time.Sleep(stopTime)
+		notifyOfInterrupts(interrupts) // Another one now ends the program, even if the terminal is blocked.
 	}()
 	return w.hasQuit, nil, nil
 }
@@ -171,7 +198,6 @@ func (w *serveWatch) close(server *serve.Server) {
 	}
 	server.Close()
 	<-w.closed
-	notifyOfInterrupts(interrupts)
 	if w.options.Output != nil {
 		fmt.Fprint(w.out, w.options.Output.Text())
 	}

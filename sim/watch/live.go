@@ -21,6 +21,7 @@ type Services interface {
 	Result() (*model.Result, error)
 	AddFault(model.Fault) error
 	Skip(time.Duration) error
+	Reset() error
 }
 
 // LiveOptions say what the live screen cannot learn from events.
@@ -29,6 +30,8 @@ type LiveOptions struct {
 	Title   string
 	Command string  // the program that runs against the services; "" if there is none
 	Output  *Output // of that program
+	// Input takes the lines that the user types for that program. It is nil if the program has another input.
+	Input chan<- string
 	// Variables are what a client needs to connect, each as its name and its value.
 	Variables [][2]string
 	// Welcome says what is served and how to connect. A line that is too wide is one that the user may copy.

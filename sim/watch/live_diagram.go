@@ -156,7 +156,7 @@ func (d *liveDiagram) addRealReceivers(entity *entityView) {
 		return
 	}
 	shown := d.shownReceivers(t)
-	if len(shown) > maxReceiverRows || len(shown) > 1 && (d.detail == perConsumer || d.detail == briefAll) {
+	if len(shown) == 0 || len(shown) > maxReceiverRows || len(shown) > 1 && (d.detail == perConsumer || d.detail == briefAll) {
 		d.gap()
 		d.add(func() text.Line { return d.receiversRow(entity, t) })
 		return
@@ -174,11 +174,14 @@ func (d *liveDiagram) addRealReceivers(entity *entityView) {
 	}
 }
 
-// shownReceivers has those that hold something or have just acted, and at least the last one that acted.
+// shownReceivers has those that hold something or have just acted, or else the last one that acted and may still be open.
 func (d *liveDiagram) shownReceivers(t *traffic) (shown []*realReceiver) {
 	const recently = 5 * time.Second
 	var last *realReceiver
 	for _, c := range t.receivers {
+		if c.isClosed && c.isIdle() {
+			continue
+		}
 		if last == nil || c.lastAt > last.lastAt || c.lastAt == last.lastAt && c.id > last.id {
 			last = c
 		}
@@ -186,7 +189,7 @@ func (d *liveDiagram) shownReceivers(t *traffic) (shown []*realReceiver) {
 			shown = append(shown, c)
 		}
 	}
-	if len(shown) == 0 {
+	if len(shown) == 0 && last != nil {
 		return []*realReceiver{last}
 	}
 	return shown

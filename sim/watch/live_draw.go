@@ -26,6 +26,7 @@ type liveFrame struct {
 	now          time.Duration
 	rows         []text.Line
 	troubles     []string
+	hasWorkers   bool // simulated ones
 	showsConnect bool // below the rows, in place of the events
 }
 
@@ -65,11 +66,13 @@ func (p *livePlayer) readFrame(width, height int) {
 		output = p.options.Output.lastLines(height)
 	}
 	p.with(func(run *liveRun) {
-		p.paused = p.paused && p.ending == ""
-		if p.paused {
+		if p.ending != "" {
+			p.paused, p.typed = false, nil
+		}
+		if p.paused && p.frame.rows != nil {
 			return
 		}
-		p.frame = liveFrame{ending: p.ending, now: run.now, troubles: run.troubles()}
+		p.frame = liveFrame{ending: p.ending, now: run.now, troubles: run.troubles(), hasWorkers: len(run.Consumers) > 0}
 		p.frame.showsConnect = p.options.Command == "" && !run.sawRealClient && len(run.notes) == 0 && p.ending == ""
 		if p.overlay == nil {
 			p.frame.rows = p.paneRows(run, output, width, height)
@@ -238,12 +241,16 @@ func (r *liveRun) troubles() (troubles []string) {
 			sentence += " for " + countdown(loss.During.To-r.now)
 		}
 		troubles = append(troubles, sentence+".")
+	} else if r.isRecent(r.replyLostAt) { // No event announces a fault of this kind that the API adds.
+		troubles = append(troubles, "A reply was just lost.")
 	}
-	if r.throttledAt >= 0 && r.now-r.throttledAt < notableGap {
+	if r.isRecent(r.throttledAt) {
 		troubles = append(troubles, "Calls are being throttled.")
 	}
 	return troubles
 }
+
+func (r *liveRun) isRecent(at time.Duration) bool { return at >= 0 && r.now-at < notableGap }
 
 func (p *livePlayer) statusLine() text.Line {
 	line := func(label string, tone text.Tone, why string) text.Line {
@@ -258,6 +265,8 @@ func (p *livePlayer) statusLine() text.Line {
 		return line("Fault", text.Bad, strings.Join(f.troubles, " "))
 	case f.showsConnect:
 		return line("Live", text.Strong, "Waiting for a client.")
+	case p.options.Input != nil && p.typed == nil:
+		return line("Live", text.Normal, p.options.Command+" is running.").Add(text.Faint, " v shows its output; s types to it.")
 	case p.options.Command != "":
 		return line("Live", text.Normal, p.options.Command+" is running.")
 	}

@@ -11,7 +11,7 @@ import (
 	"example.com/queuelab/sim/model"
 )
 
-// What the keys do. The help and docs/serve-watch.md state these.
+// What the keys do. The help and the manual state these.
 const (
 	outageTime      = 10 * time.Second
 	replyLossTime   = 20 * time.Second
@@ -21,21 +21,32 @@ const (
 )
 
 func (p *livePlayer) faultKeys() []tui.Key {
+	crash := key("c", "cC", "crash the command, for 10s", p.crash)
+	choose := key("w", "wW", "choose whom c, x and l hit (*)", p.nextTarget, tcell.KeyTab)
+	if p.frame.hasWorkers {
+		crash.Help = "crash the one chosen, for 10s"
+	} else {
+		choose = p.refusing(choose, "No consumer is simulated, so faults hit the real clients.")
+		if p.options.Command == "" {
+			crash = p.refusing(crash, noCommand)
+		}
+	}
 	keys := []tui.Key{
-		key("c", "cC", "crash the command or *, for 10s", p.crash),
+		crash,
 		key("x", "xX", "cut the connections", p.cut),
 		key("o", "o", "Service Bus outage, for 10s", func() { p.outage(model.ServiceBus) }),
 		key("O", "O", "Storage outage, for 10s", func() { p.outage(model.Storage) }),
 		key("d", "dD", "drop every Service Bus lock", p.dropLocks),
 		key("l", "lL", "lose half the replies, for 20s", p.loseReplies),
-		key("w", "wW", "choose whom c, x and l hit (*)", p.nextTarget, tcell.KeyTab),
+		choose,
 		key("t", "t", "skip 30s", func() { p.skip(shortSkip, "") }),
 		key("T", "T", "skip 5m", func() { p.skip(longSkip, "") }),
 		key("n", "nN", "skip to the next deadline", p.skipToDeadline),
+		key("r", "rR", "reset the services (press twice)", p.reset),
 	}
 	if p.frame.ending != "" {
 		for i := range keys {
-			keys[i].Label, keys[i].Run = "", func() { p.tell(text.Warning, "The run is over.") }
+			keys[i] = p.refusing(keys[i], runIsOver)
 		}
 	}
 	return keys
@@ -79,19 +90,15 @@ func (p *livePlayer) target() (target topology.Worker, name string) {
 }
 
 func (p *livePlayer) nextTarget() {
-	before, _ := p.target()
 	p.targetIndex++
-	if target, name := p.target(); target == before {
-		p.tell(text.Warning, "No consumer is simulated, so faults hit the real clients.")
-	} else {
-		p.tell(text.Accent, "c, x and l now hit "+name+".")
-	}
+	_, name := p.target()
+	p.tell(text.Accent, "c, x and l now hit "+name+".")
 }
 
 func (p *livePlayer) crash() {
 	target, name := p.target()
 	if target == realClientsTarget && p.options.Command == "" {
-		p.tell(text.Warning, "There is no command to crash. Use -- COMMAND, or w for a simulated worker.")
+		p.tell(text.Warning, "There is no command to crash. Press w to choose a simulated worker.")
 		return
 	}
 	if target == realClientsTarget {
@@ -158,6 +165,17 @@ func (p *livePlayer) dropLocks() {
 		}
 		return nil
 	})
+}
+
+// reset asks first, since it cannot be undone.
+func (p *livePlayer) reset() {
+	const question = "A reset deletes all messages, and all that clients created. Press r again."
+	if !p.lastNotice.isShown() || p.lastNotice.text != question {
+		p.tell(text.Warning, question)
+		return
+	}
+	p.paused = false
+	p.act("You reset the services. Every connection was cut.", p.services.Reset)
 }
 
 func (p *livePlayer) skip(by time.Duration, toWhat string) {

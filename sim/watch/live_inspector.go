@@ -77,7 +77,7 @@ func (m *messageRecord) matches(words []string) bool {
 
 func (m *messageRecord) stateWord() (string, text.Tone) {
 	switch {
-	case m.fate == fates[model.EventComplete]:
+	case m.fate == fates[model.EventComplete] || m.fate == deletedFate:
 		return m.fate, text.Good
 	case m.fate != "":
 		return m.fate, text.Bad

@@ -24,12 +24,14 @@ type livePlayer struct {
 	calls    chan func()            // for callServices
 	notice   atomic.Pointer[notice] // that goroutine sets it too
 
+	lastNotice    *notice // the one that the latest key took off the screen
 	frame         liveFrame
 	laidOutFor    [3]int // the run's number, the width and the height
 	diagramHeight int
 	scroll        int
 	targetIndex   int // see faultTarget
 	overlay       overlay
+	typed         *tui.Input // nil unless the user is typing for the command
 	paused, quit  bool
 }
 
@@ -39,6 +41,8 @@ type notice struct {
 	tone text.Tone
 	at   time.Time
 }
+
+func (n *notice) isShown() bool { return n != nil && time.Since(n.at) < noticeTime }
 
 func newLivePlayer(l *Live, services Services, options LiveOptions) *livePlayer {
 	return &livePlayer{Live: l, services: services, options: options, calls: make(chan func(), maxWaitingCalls)}
@@ -57,16 +61,29 @@ func (p *livePlayer) call(f func()) {
 	}
 }
 
+// Why a key does nothing.
+const (
+	noCommand = "There is no command. Start serve with -- COMMAND."
+	runIsOver = "The run is over."
+)
+
+// refusing returns a key that is left out of the help, and only says why it cannot act.
+func (p *livePlayer) refusing(k tui.Key, why string) tui.Key {
+	k.Run = func() { p.tell(text.Warning, why) }
+	return k.Hidden()
+}
+
 func (p *livePlayer) keys() []tui.Key {
 	help := &textOverlay{rows: func(width int) []text.Line { return helpRows(p.keys(), liveSymbolRows(), width) }}
 	output := key("v", "vV", "view the command's output", p.openOutput)
 	if p.options.Output == nil {
-		output.Label, output.Run = "", func() { p.tell(text.Warning, "There is no command. Start serve with -- COMMAND.") }
+		output = p.refusing(output, noCommand)
 	}
 	return slices.Concat(p.faultKeys(), []tui.Key{
 		key("m", "mM", "messages, with their properties", func() { p.overlay = &inspector{live: p.Live} }, tcell.KeyEnter),
 		key("e", "eE", "the latest events", p.openEvents),
 		output,
+		p.inputKey(),
 		key("f", "fF", "all figures so far", p.openFigures),
 		key("i", "iI", "how to connect", func() { p.overlay = &welcomeOverlay{welcome: p.options.Welcome} }),
 		key("space", " ", "pause or resume the picture", func() { p.paused = !p.paused }),
@@ -91,21 +108,27 @@ func liveSymbolRows() []text.Line {
 }
 
 func (p *livePlayer) press(event *tcell.EventKey) {
-	p.notice.Store(nil)
-	if p.overlay == nil {
+	p.lastNotice = p.notice.Swap(nil)
+	switch {
+	case p.typed != nil:
+		p.pressInInput(event)
+	case p.overlay == nil:
 		tui.Dispatch(p.keys(), event)
-	} else if closed := p.overlay.press(event); closed {
+	case p.overlay.press(event):
 		p.overlay = nil
 	}
 }
 
 func (p *livePlayer) footer(width int) text.Line {
-	if n := p.notice.Load(); n != nil && time.Since(n.at) < noticeTime {
+	if n := p.notice.Load(); n.isShown() {
 		return text.NewLine(n.tone, n.text)
+	}
+	if p.typed != nil {
+		return p.inputRow(width)
 	}
 	wanted := []tui.Key{tui.Hint("m", "messages")}
 	if p.frame.ending == "" {
-		if p.options.Command != "" {
+		if p.options.Command != "" || p.frame.hasWorkers {
 			wanted = append(wanted, tui.Hint("c", "crash"))
 		}
 		wanted = append(wanted, tui.Hint("x", "cut"), tui.Hint("o", "outage"), tui.Hint("t", "skip 30s"), tui.Hint("d", "drop locks"),
@@ -114,7 +137,11 @@ func (p *livePlayer) footer(width int) text.Line {
 	if p.options.Output != nil {
 		wanted = append(wanted, tui.Hint("v", "output"))
 	}
-	return fitHints(append(wanted, tui.Hint("e", "events"), tui.Hint("f", "figures")), tui.Hint("q", "quit"), width)
+	wanted = append(wanted, tui.Hint("e", "events"), tui.Hint("f", "figures"))
+	if p.frame.ending == "" {
+		wanted = append(wanted, tui.Hint("r", "reset"))
+	}
+	return fitHints(wanted, tui.Hint("q", "quit"), width)
 }
 
 // openAtEnd shows text that stands still, so that it can be read while more comes.

@@ -17,6 +17,8 @@ const (
 	notableGap = 3 * time.Second
 	// notableTime is how long routine notes cannot push a notable one off the screen.
 	notableTime = 30 * time.Second
+	// The log is busy if it got so many notes in so short a time.
+	busyNotes, busyTime = 20, 5 * time.Second
 )
 
 // noteLive adds an event to the log. Record is that of its message, or nil.
@@ -38,11 +40,18 @@ func (r *liveRun) noteLive(e *model.Event, record *messageRecord) {
 	default:
 		return
 	}
-	if r.countRepeat(key, e.At, gap) {
+	if r.mayCountAsRepeat(key) && r.countRepeat(key, e.At, gap) {
 		return
 	}
 	sentence, tone := r.liveSentence(e, record.deadLetterReason())
 	r.addLive(key, &note{at: e.At, text: text.Safe(sentence), tone: tone, isRoutine: isRoutine})
+}
+
+// mayCountAsRepeat keeps the notes in the order of their events, unless there are too many to read.
+func (r *liveRun) mayCountAsRepeat(key noteKey) bool {
+	count := len(r.notes)
+	isBusy := count >= busyNotes && r.now-r.notes[count-busyNotes].at <= busyTime
+	return isBusy || count > 0 && r.eventLog.latest[key] == r.notes[count-1]
 }
 
 // isImplied reports whether an announcement only comes with another: a dead-letter queue, or a subscription's first rule.
@@ -122,6 +131,8 @@ func (r *liveRun) liveSentence(e *model.Event, deadLetterReason string) (string,
 		return "The settings of " + e.Entity + " are changed", text.Accent
 	case e.Kind == model.EventEntity && e.Definition.Entity.Service == model.Storage:
 		return "Storage queue " + e.Entity + " is created", text.Accent
+	case e.Kind == model.EventEntity && e.Definition.Entity.Kind == model.SubscriptionEntity:
+		return "Subscription " + e.Entity + " is created", text.Accent
 	case e.Kind == model.EventEntity:
 		return entityTitle(&topology.Entity{EntityDefinition: *e.Definition.Entity}) + " is created", text.Accent
 	case e.Kind == model.EventRule:
@@ -196,6 +207,9 @@ func deliverySentence(e *model.Event, who string, entity *topology.Entity) (stri
 	}
 	if e.To == model.Taken {
 		return sentence + ", and the queue deletes it", tone
+	}
+	if entity.RequiresSession { // The lock is the session's.
+		return sentence + ", of session " + e.Session, tone
 	}
 	return sentence + ", " + e.To.String() + " for " + topology.Span(e.Until-e.At), tone
 }

@@ -221,6 +221,9 @@ func (s *recordStore) all() (records []*messageRecord) {
 	return records
 }
 
+// deletedFate is Storage's word for completed.
+const deletedFate = "deleted"
+
 var fates = map[model.EventKind]string{
 	model.EventComplete: "completed", model.EventExpire: "expired", model.EventLose: "lost", model.EventCancel: "cancelled",
 	model.EventForward: "forwarded", model.EventDeadLetter: "dead-lettered", model.EventDuplicate: "duplicate",
@@ -232,6 +235,9 @@ func (m *messageRecord) apply(e *model.Event, entity *topology.Entity) {
 	switch {
 	case e.From != model.Gone || e.To != model.Gone:
 		m.state, m.copy, m.until, m.fate = e.To, e.Copy, e.Until, fates[e.Kind]
+		if e.Kind == model.EventComplete && entity.Service == model.Storage {
+			m.fate = deletedFate
+		}
 	case e.Kind == model.EventPark:
 		m.state, m.until = model.Scheduled, e.Until
 	case e.Kind == model.EventUnpark && e.Cause != model.None:

@@ -21,6 +21,7 @@ type liveRun struct {
 	history backlogHistory
 
 	throttledAt   time.Duration // the latest; negative if there was none
+	replyLostAt   time.Duration // likewise
 	replyLosses   []model.Fault // those of the scenario and of the user, with the run's times
 	refusedTokens map[model.Cause]int64
 	sawRealClient bool
@@ -33,7 +34,7 @@ type liveCounts struct {
 
 func newLiveRun(number int) *liveRun {
 	return &liveRun{
-		runView: newRunView(topology.New(), realTimePreview()), number: number, throttledAt: -1,
+		runView: newRunView(topology.New(), realTimePreview()), number: number, throttledAt: -1, replyLostAt: -1,
 		traffic: map[*topology.Entity]*traffic{}, records: newRecordStore(),
 	}
 }
@@ -61,6 +62,11 @@ func (r *liveRun) take(e *model.Event, read model.CopyReader) {
 	case model.EventCrash, model.EventExit:
 		if e.Kind == model.EventExit || r.isReal(e) {
 			r.noteUnreportedWork()
+			r.closeReceivers()
+		}
+	case model.EventDisconnect:
+		if r.isReal(e) {
+			r.closeReceivers()
 		}
 	case model.EventEntityDelete:
 		for entity := range r.traffic {
@@ -90,6 +96,8 @@ func (r *liveRun) count(e *model.Event, entity *topology.Entity) {
 		c.lost++
 	case e.Kind == model.EventCall && e.Cause.Throttled():
 		c.throttled, r.throttledAt = c.throttled+1, e.At
+	case e.Kind == model.EventReplyLost:
+		r.replyLostAt = e.At
 	case isRefusal(e):
 		c.refused++
 	case isFault(e.Kind) && e.Kind != model.EventRestart:

@@ -11,6 +11,7 @@ import (
 
 	"example.com/queuelab/scenarios/scenariotest"
 	"example.com/queuelab/sim/filter"
+	"example.com/queuelab/sim/model"
 	"example.com/queuelab/sim/serve"
 )
 
@@ -82,6 +83,54 @@ func TestASendersTextStaysTextAndLittleOfItIsKept(t *testing.T) {
 	}
 	assertShows(t, v.whole(), `and 3\d more`, `This is only its start`)
 	assertShows(t, v.after("\x1b\x1bmraw\n"), `ff00`, `in hex`)
+}
+
+func TestAResetNeedsItsKeyTwiceInARow(t *testing.T) {
+	v, server := viewServer(t, salesTopic, serve.Config{})
+	require.NoError(t, server.Send("orders", served("m1", "body")))
+	assertShows(t, v.after("rjr"), `●m1`, `Press r again`)
+	assertShows(t, v.after("r"), `sent 0`, `You reset the services`)
+	assert.NotContains(t, v.whole(), "m1")
+	assertShows(t, v.after("r"), `Press r again`)
+}
+
+// The services wait for both of these.
+func BenchmarkLive(b *testing.B) {
+	start := func(b *testing.B, queues int, live *Live) *serve.Server {
+		scenario := &model.Scenario{ServiceBus: model.DefaultNamespace(), Storage: model.DefaultAccount(), Until: model.Never}
+		for i := range queues {
+			scenario.Queues = append(scenario.Queues, queue(fmt.Sprint("q", i)))
+		}
+		config := serve.Config{Scenario: scenario, NoThrottle: true}
+		if live != nil {
+			config.Watcher = live.Observe
+		}
+		server, err := serve.Start(config)
+		require.NoError(b, err)
+		b.Cleanup(server.Close)
+		return server
+	}
+	for name, live := range map[string]*Live{"send/watched": NewLive(), "send/unwatched": nil} {
+		b.Run(name, func(b *testing.B) {
+			server, m := start(b, 1, live), served("m", strings.Repeat("x", 256))
+			for b.Loop() {
+				require.NoError(b, server.Send("q0", m))
+			}
+		})
+	}
+	for _, queues := range []int{10, 10_000} {
+		b.Run(fmt.Sprint("frame/queues=", queues), func(b *testing.B) {
+			live := NewLive()
+			server := start(b, queues, live)
+			for i := range 10_000 {
+				require.NoError(b, server.Send(fmt.Sprint("q", i%queues), served("m", "body")))
+			}
+			p := newLivePlayer(live, server, LiveOptions{})
+			for b.Loop() {
+				p.readFrame(118, 37)
+			}
+		})
+	}
 }
 
 func TestAFloodASkipOfDaysAndAResetLeaveThePictureRight(t *testing.T) {

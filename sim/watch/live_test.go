@@ -112,6 +112,8 @@ func (s *handServices) Skip(by time.Duration) error {
 	return nil
 }
 
+func (s *handServices) Reset() error { return errors.ErrUnsupported }
+
 // report adds an event that only a server has.
 func (s *handServices) report(e model.Event) {
 	s.Status()
@@ -261,7 +263,7 @@ func TestItSaysHowToConnectUntilAClientComes(t *testing.T) {
 	value := "Endpoint=" + strings.Repeat("x", 100) + ";end"
 	v, s := viewByHand(t, LiveOptions{Variables: [][2]string{{"NAME", value}}}, queue("orders"))
 	assert.Contains(t, strings.ReplaceAll(v.whole(), "\n", ""), value)
-	assertShows(t, v.after("c"), `Waiting for a client`, `no command to crash`)
+	assertShows(t, v.after("c"), `Waiting for a client`, `There is no command`)
 	s.tokens = map[model.Cause]int64{model.MessagingEntityNotFound: 3}
 	v.whole()
 	assertShows(t, v.whole(), `token is refused: no such queue or topic exists \(\+2 more\)`, `refused 3`, `Press i`)
@@ -404,4 +406,48 @@ func TestNeitherAStuckTerminalNorBusyServicesStopTheOther(t *testing.T) {
 		<-done
 		close(services.stuck)
 	})
+}
+
+func TestAFewFastStepsAreToldInTheirOrderAndAFloodIsCounted(t *testing.T) {
+	v, s := viewByHand(t, LiveOptions{}, queue("orders"))
+	s.send("orders", "", "m1", "m2")
+	worker := s.connect()
+	completeNext := func() { require.NoError(t, worker.Settle(s.receive(worker, "orders", 1)[0], model.OpComplete, "")) }
+	completeNext()
+	completeNext()
+	assertShows(t, v.after("e"), `sends m1 to orders \(\+1 more\).*\n.*receives m1.*\n.*completes m1 +\n.*receives m2.*\n.*completes m2`)
+	for i := range 200 {
+		s.send("orders", "", fmt.Sprint("n", i))
+		completeNext()
+	}
+	v.whole()
+	assert.LessOrEqual(t, len(v.run.notes), busyNotes)
+}
+
+func TestAConnectionThatWasCutIsNoLongerDrawn(t *testing.T) {
+	v, s := viewByHand(t, LiveOptions{}, queue("orders"))
+	s.send("orders", "", "m1")
+	worker := s.connect()
+	require.NoError(t, worker.Settle(s.receive(worker, "orders", 1)[0], model.OpComplete, ""))
+	assertShows(t, v.whole(), `▶ client 2 has no message`)
+	s.report(model.Event{Kind: model.EventDisconnect})
+	assertShows(t, v.whole(), `▶ clients +1 completed`)
+	assert.NotContains(t, v.whole(), "▶ client 2")
+}
+
+func TestTypedLinesGoToTheCommandAndAreNoKeys(t *testing.T) {
+	lines := make(chan string, 2)
+	v, s := viewByHand(t, LiveOptions{Command: "app", Output: new(Output), Input: lines}, queue("orders"))
+	fmt.Fprint(v.options.Output, "Order? ")
+	assertShows(t, v.after("scoq"), `To the command: coq `, `orders +Service Bus queue`)
+	assertShows(t, v.after("\n\n"), `Order\? coq`)
+	assertShows(t, v.after(strings.Repeat("-", 100)+"end"), `To the command: -+end `)
+	assertShows(t, v.after("\n"), `does not read its input`)
+	assert.Equal(t, []string{"coq\n", "\n"}, []string{<-lines, <-lines})
+	assert.Empty(t, s.faults)
+	assert.False(t, v.quit)
+
+	v.End("The command has ended.", nil)
+	v.after("q")
+	assert.True(t, v.quit, "the keys work again when nothing can be sent")
 }

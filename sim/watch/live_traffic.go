@@ -77,6 +77,16 @@ type realReceiver struct {
 	completed int
 	recent    recentTimes
 	lastAt    time.Duration
+	isClosed  bool // as far as events tell
+}
+
+// closeReceivers comes when the program has ended, or its connections are cut. One that acts again counts as open.
+func (r *liveRun) closeReceivers() {
+	for _, t := range r.traffic {
+		for _, c := range t.receivers {
+			c.isClosed = true
+		}
+	}
 }
 
 func (c *realReceiver) isIdle() bool { return c.held.count == 0 && len(c.sessions) == 0 }
@@ -176,6 +186,6 @@ func (c *realReceiver) observe(e *model.Event, service model.Service) {
 		c.completed++
 	}
 	if e.Kind == model.EventDeliver || e.Kind == model.EventCall || e.Kind == model.EventSessionAccept {
-		c.lastAt = e.At
+		c.lastAt, c.isClosed = e.At, false
 	}
 }
