@@ -45,7 +45,7 @@ abstract class Given
     protected abstract Task HandleAsync(ServiceBusReceivedMessage message);
     protected abstract bool IsValid(ServiceBusReceivedMessage message);
     protected abstract Task LogAsync(Exception exception);
-    protected abstract void MakeInvoice(string job);
+    protected void MakeInvoice(string job) { } // One sample has a function of this name.
     protected abstract string MakeLabel(string order);
     protected abstract void MakePages(int first, int last);
     protected abstract string MakePdf(string job);

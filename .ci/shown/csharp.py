@@ -23,6 +23,9 @@ ERROR = re.compile(r"^.*sample-(\d+)\((\d+),\d+\): error (.*)$", re.MULTILINE)
 def in_class(number: int, sample: Sample) -> str:
     """The compiler counts lines as the sample does."""
     directives = "".join(found[0] for found in USING_DIRECTIVE.finditer(sample.code))
+    # Both libraries have this type. A learner's file uses only one of them.
+    library = "Messaging.ServiceBus.Administration" if "admin." in sample.code else "Storage.Queues.Models"
+    directives += f"using QueueProperties = Azure.{library}.QueueProperties;"
     fields = "".join(f"protected new {field}" for pattern, field in OTHER_TYPES.items() if re.search(pattern, sample.code))
     body = f'\n#line 1 "sample-{number}"\n{USING_DIRECTIVE.sub("", sample.code)}\n'
     if not METHOD.search(sample.code):

@@ -21,7 +21,8 @@ from azure.servicebus import ServiceBusMessage, ServiceBusReceivedMessage, Servi
 from azure.storage.blob import ContainerClient
 from azure.storage.queue import QueueClient, QueueMessage
 
-from services import AcceptsAll, Services
+from services import STAND_IN, Services
+from shown import Sample
 
 IMPORTS: dict[str, object] = {
     name: value
@@ -59,8 +60,9 @@ def for_sandbox(services: Services) -> Variables:
     return variables
 
 
-def for_fragment(code: str, services: Services, failures: dict[str, type[Exception]]) -> Variables:
+def for_fragment(sample: Sample, services: Services, failures: dict[str, type[Exception]]) -> Variables:
     """Failures is what remains of FAILING_WORK."""
+    code = sample.code
 
     def work(name: str) -> Callable[..., str]:
         def do(*_arguments: object, **_keywords: object) -> str:
@@ -74,7 +76,7 @@ def for_fragment(code: str, services: Services, failures: dict[str, type[Excepti
         return services.call(services.client.get_queue_sender, ("outgoing",), {})
 
     def receiver() -> ServiceBusReceiver:
-        name, keywords = ("in-session", {"session_id": "ann"}) if "receiver.session." in code else ("incoming", {})
+        name, keywords = ("in-session", {"session_id": "ann"}) if "receiver.session" in code else ("incoming", {})
         return services.call(services.client.get_queue_receiver, (name,), keywords).__enter__()
 
     def received() -> ServiceBusReceivedMessage:
@@ -98,15 +100,15 @@ def for_fragment(code: str, services: Services, failures: dict[str, type[Excepti
         "sender": sender,
         "shipping": sender,
         "receiver": receiver,
-        "message": poison_message if "queue." in code else received,
+        "message": poison_message if "queue." in code or sample.where.endswith("Storage") else received,
         "request": received,
         "order": lambda: ServiceBusMessage("1 lamp") if "send_messages(order)" in code else {"total": 900},
         "orders": lambda: [ServiceBusMessage(bytes(100_000)) for _ in range(3)],  # more than one batch
         "queue": lambda: storage_queue("work"),
         "poison_queue": lambda: storage_queue("work-poison"),
         "job": poison_message,
-        "container": lambda: ContainerClient("https://localhost/account", "videos", transport=AcceptsAll.transport()),
-        "endpoint": lambda: "https://localhost/api/events",
+        "container": lambda: ContainerClient(STAND_IN + "account", "videos"),
+        "endpoint": lambda: STAND_IN + "api/events",
         "app": func.FunctionApp,
         "log": logging.getLogger,
         "result": lambda: {"summary": "short"},

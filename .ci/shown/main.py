@@ -37,7 +37,8 @@ def check_code(samples: list[Sample], sessions: list[Session]) -> tuple[list[Fau
         running += [pool.apply_async(python.run_sample, [sample]) for sample in in_python + selftest.samples("python")]
         try:
             faults = csharp.compile_all(in_csharp, Path(scratch, "shown"))
-            faults += csharp.compile_all(selftest.samples("csharp"), Path(scratch, "made-up"))
+            for number, made_up in enumerate(selftest.samples("csharp")):  # An error in a declaration would hide the others.
+                faults += csharp.compile_all([made_up], Path(scratch, f"made-up-{number}"))
             public_names = csharp.public_names(Path(scratch, "shown"))
         finally:
             csharp.stop_compiler()

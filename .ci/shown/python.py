@@ -13,11 +13,11 @@ from pathlib import Path
 from azure.core.exceptions import AzureError
 
 import given
-from services import Services, served
+from services import Services, served, stand_in_for_other_services
 from shown import Fault, Sample, Session
 from strict import FILE_NAME, Program
 
-PATIENCE = 60  # seconds, for a sample or a step
+PATIENCE = 90  # seconds, for a sample or a step
 RUNS = 2  # A sample with an if and an else needs a run for each.
 
 
@@ -32,6 +32,7 @@ def stop_waiting(*_: object) -> None:
 @contextmanager
 def lab(tier: str) -> Iterator[None]:
     logging.disable()
+    stand_in_for_other_services()
     signal.signal(signal.SIGALRM, stop_waiting)
     with tempfile.TemporaryDirectory() as folder, chdir(folder), served(tier), redirect_stdout(io.StringIO()):
         Path("video-5.mp4").write_bytes(b"video")
@@ -58,7 +59,7 @@ def run_sample(sample: Sample) -> list[Fault]:
                 if is_whole:
                     program.run({"__name__": "__main__"})
                 else:
-                    variables = given.for_fragment(sample.code, services, failures)
+                    variables = given.for_fragment(sample, services, failures)
                     program.run(variables)
                     given.call_functions(variables)
                 if not program.unfinished_lines():
@@ -85,6 +86,8 @@ def run_session(session: Session) -> list[Fault]:
                 if step.refused and isinstance(error, AzureError):
                     continue
                 return [fault_of(step, error)]
+            if step.code.startswith("messages = ") and variables["messages"]:  # The next command names the first of them.
+                variables["message"] = variables["messages"][0]
             if step.refused:
                 return [step.fault(1, "the sandbox says that this call is refused, but it worked")]
             if unfinished := program.unfinished_lines():

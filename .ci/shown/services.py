@@ -12,8 +12,6 @@ from functools import cached_property
 
 import requests
 from azure.core.exceptions import ResourceExistsError
-from azure.core.pipeline.transport import RequestsTransport
-from azure.eventgrid import EventGridPublisherClient
 from azure.servicebus import (
     NEXT_AVAILABLE_SESSION, ServiceBusClient, ServiceBusMessage, ServiceBusReceiver, ServiceBusSender, TransportType,
     parse_connection_string,
@@ -22,6 +20,7 @@ from azure.servicebus.management import ServiceBusAdministrationClient
 from urllib3 import HTTPResponse
 
 NAMESPACE_HOST = re.compile(r"[a-z][a-z0-9-]+\.servicebus\.windows\.net")
+STAND_IN = "https://stand-in.invalid/"
 
 
 @contextmanager
@@ -50,11 +49,11 @@ class AcceptsAll(requests.adapters.HTTPAdapter):
         status = 201 if request.method == "PUT" else 200
         return self.build_response(request, HTTPResponse(io.BytesIO(), status=status, preload_content=False))
 
-    @classmethod
-    def transport(cls) -> RequestsTransport:
-        session = requests.Session()
-        session.mount("https://", cls())
-        return RequestsTransport(session=session, session_owner=False)
+
+def stand_in_for_other_services() -> None:
+    """Event Grid's client takes no transport, so every session of this process leads STAND_IN to AcceptsAll."""
+    usual = requests.Session.get_adapter
+    requests.Session.get_adapter = lambda session, url: AcceptsAll() if url.startswith(STAND_IN) else usual(session, url)
 
 
 def sample_messages(session_id: str | None) -> list[ServiceBusMessage]:
@@ -85,8 +84,6 @@ class Services:
     def call(self, function: Callable[..., object], arguments: tuple[object, ...], keywords: dict[str, object]) -> object:
         if function is ServiceBusClient:
             keywords |= self.route(*arguments)
-        elif function is EventGridPublisherClient:
-            keywords["transport"] = AcceptsAll.transport()
         elif self.provides and isinstance(getattr(function, "__self__", None), ServiceBusClient | ServiceBusAdministrationClient):
             self.provide(function.__name__, inspect.signature(function).bind(*arguments, **keywords).arguments)
         self.made.append(function(*arguments, **keywords))

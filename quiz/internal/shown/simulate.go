@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"example.com/queuelab/scenarios"
+	"example.com/queuelab/sim/report/mistake"
 )
 
 func (s *Shown) addScenarios() error {
@@ -24,7 +25,17 @@ func (s *Shown) addScenarios() error {
 	return nil
 }
 
+// addCures adds the code in serve's summary.
 func (s *Shown) addCures() error {
+	serviceBus, session, storage := mistake.AllCode()
+	add := func(where string, all []mistake.Code) {
+		for _, c := range all {
+			s.addSample("cures", where, c.Language, strings.Join(c.Lines, "\n"))
+		}
+	}
+	add("a cure for Service Bus", serviceBus)
+	add("a cure for a session", session)
+	add("a cure for Storage", storage)
 	return nil
 }
 

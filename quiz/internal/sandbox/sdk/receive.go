@@ -54,7 +54,7 @@ func (r Receiver) Code() Code {
 	return both(cs(function, cSharpArgs...), py("receiver = client.get_"+kind+"_receiver", pythonArgs...))
 }
 
-// Receive receives from Service Bus. With a wait of 0, the SDK's own applies.
+// Receive receives from Service Bus. With a wait of 0, .NET's own applies.
 func Receive(count int, wait time.Duration) Code {
 	function, cSharpArgs, pythonArgs := "ServiceBusReceivedMessage message = await receiver.ReceiveMessageAsync", []string(nil),
 		[]string(nil)
@@ -64,6 +64,8 @@ func Receive(count int, wait time.Duration) Code {
 	}
 	if wait > 0 {
 		cSharpArgs, pythonArgs = append(cSharpArgs, duration(wait).cSharp), append(pythonArgs, "max_wait_time="+seconds(wait))
+	} else { // Python has no default, and would wait for ever on an empty entity.
+		pythonArgs = append(pythonArgs, "max_wait_time=5")
 	}
 	python := py("messages = receiver.receive_messages", pythonArgs...)
 	if count <= 1 { // The list is empty when the wait ends with no message (SB-RECV-5, SB-RECV-6).
