@@ -168,6 +168,9 @@ func (m *messageRecord) homeName() string {
 }
 
 func (k *inspector) press(key *tcell.EventKey) (closed bool) {
+	if k.listAt.IsZero() { // A quick key comes before the first picture.
+		k.relist()
+	}
 	if k.opened != nil {
 		if closed := k.opened.press(key); closed {
 			k.opened = nil
