@@ -32,6 +32,7 @@ var commands = map[string]string{
 	"crowded": "run ../testdata/crowded.yaml --replications 3",
 	"empty":   "run ../testdata/empty.yaml",
 	"markup":  "run ../testdata/markup.yaml",
+	"served":  "serve ../testdata/markup.yaml --port 0 --storage-port 0 --simulate <i>shop</i> --set until=1500ms",
 	"sweep-line": "sweep load-leveling --variant average,storage-average --vary consumers.worker.concurrency=6..36:3 " +
 		"--require latencyP99<5s --minimize concurrency --replications 3",
 	"sweep-heat": "sweep prefetch --variant long --vary consumers.tagger.prefetchCount=0,2,5,10,20,50 " +
