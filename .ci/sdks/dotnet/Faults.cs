@@ -81,7 +81,8 @@ class Faults : Fixture
         var (receiver, session) = (Retrying.CreateReceiver("orders"), await Retrying.AcceptSessionAsync("sessions", "s"));
         var (message, inSession) = (await Next(receiver), await Next(session));
         await Cause(new { disconnect = "command" });
-        await Fails(SessionLockLost, () => session.CompleteMessageAsync(inSession)); // Now the client knows of the cut.
+        await Fails(SessionLockLost, () => session.CompleteMessageAsync(inSession));
+        await Retrying.CreateReceiver("orders").PeekMessageAsync(); // Now no link is left from before the cut (SB-CONN-2).
         await receiver.CompleteMessageAsync(message);
         Equal(null, await receiver.PeekMessageAsync());
         Equal(1, (await Next(await Retrying.AcceptSessionAsync("sessions", "s"))).DeliveryCount);

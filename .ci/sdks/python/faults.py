@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import timedelta
 
 import pytest
@@ -103,12 +103,10 @@ def test_a_send_is_retried_through_an_outage(client: ServiceBusClient) -> None: 
     post("/faults", {"outage": "servicebus", "for": "1h"})
     with pytest.raises(exceptions.ServiceBusError, match="amqp:internal-error"):
         send(client, "orders", "refused")
-    calls = metric("calls")
     with ServiceBusClient.from_connection_string(CONNECTION, retry_total=100, retry_mode="fixed", retry_backoff_factor=0.05) as patient:
         with ThreadPoolExecutor() as pool:
             sent = pool.submit(patient.get_queue_sender("orders").send_messages, ServiceBusMessage("a"))
-            while metric("calls") == calls and not sent.done():
-                time.sleep(0.02)
+            assert not wait([sent], timeout=1).done
             skip("1h")
             sent.result()
     assert metric("enqueued") == 1
