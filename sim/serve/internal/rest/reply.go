@@ -17,7 +17,7 @@ import (
 const (
 	preciseTime        = "2006-01-02T15:04:05.0000000Z"
 	maxClientRequestID = 1024 // A longer one is not sent back (SQ-REQ-3).
-	// maxSilence is longer than .NET waits for a reply (SQ-RETRY-1). It is for clients that would wait for ever (W-LOST-5).
+	// maxSilence is longer than .NET waits for a reply (SQ-RETRY-1). It is for clients that would wait for ever.
 	maxSilence = 2 * time.Minute
 )
 
