@@ -20,22 +20,22 @@ linters:
         scenarios:
           deny:
             - pkg: example.com/queuelab/scenarios
-          files: [$all, "!$test", "!${config-path}/{cmd,bench,quiz,scenarios}/**"]
+          files: [$all, "!$test", "!${config-path}/{.ci,cmd,bench,quiz,scenarios}/**"]
         serve:
           deny:
             - pkg: example.com/queuelab/sim/serve
-          files: [$all, "!$test", "!${config-path}/{cmd,bench,quiz,scenarios}/**", "!${config-path}/sim/serve/**"]
+          files: [$all, "!$test", "!${config-path}/{.ci,cmd,bench,quiz,scenarios}/**", "!${config-path}/sim/serve/**"]
         reports-and-study:
           deny:
             - pkg: example.com/queuelab/sim/report
             - pkg: example.com/queuelab/sim/watch
             - pkg: example.com/queuelab/sim/choose
             - pkg: example.com/queuelab/sim/study
-          files: [$all, "!$test", "!${config-path}/{cmd,bench,quiz,scenarios}/**", "!${config-path}/sim/{serve,report,watch,choose}/**"]
+          files: [$all, "!$test", "!${config-path}/{.ci,cmd,bench,quiz,scenarios}/**", "!${config-path}/sim/{serve,report,watch,choose}/**"]
         sim:
           deny:
             - pkg: example.com/queuelab/sim$
-          files: [$all, "!$test", "!${config-path}/{cmd,bench,quiz,scenarios}/**", "!${config-path}/sim/{report,watch,choose,study}/**"]
+          files: [$all, "!$test", "!${config-path}/{.ci,cmd,bench,quiz,scenarios}/**", "!${config-path}/sim/{report,watch,choose,study}/**"]
         topology:
           deny:
             - pkg: example.com/queuelab/sim/internal/topology

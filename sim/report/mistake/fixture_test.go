@@ -108,7 +108,8 @@ func (p *program) send() {
 func (p *program) sendID(id string) {
 	var m message.Literal
 	m.Fields.System[filter.MessageID] = filter.String(id)
-	batch, status := []message.Envelope{p.client.Offer(p.queue, m, message.Alone)}, model.None
+	batch := []message.Envelope{p.client.Offer(p.queue, m, message.Alone)}
+	var status model.Cause
 	if p.storage {
 		_, status = p.client.PutMessage(p.queue, &message.Put{Message: batch[0].Message})
 	} else {
