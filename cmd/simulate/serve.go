@@ -190,7 +190,6 @@ func (f *serveFlags) serve(cmd *cobra.Command, args []string) error {
 	defer f.watch.restore()
 	notices.start()
 	isJudged, err := awaitEnd(ctx, server, child, signals)
-	f.record.keepFilesIfNotStarted(err)
 	err = f.watch.endRun(server, err)
 	notices.stop()
 	summary, summaryErr := server.Summary()

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -27,10 +28,9 @@ type recordFlags struct {
 
 	traceFile  *os.File
 	traceIsNew bool // open made the file, and no run has ended in it
-	// An earlier trace is kept until it is sure that the COMMAND runs: until a real client connects, or the command ends.
-	awaitsCommand bool
+	// An earlier trace and report are kept until the COMMAND has started.
+	awaitsCommand atomic.Bool
 	startTrace    func() error // acts once
-	notStarted    bool
 	unwritten     *trace.Background
 	reportFile    *output
 	style         report.Style
@@ -64,10 +64,10 @@ func (f *recordFlags) open(cmd *cobra.Command, config *serve.Config) (err error)
 		if err := f.openTrace(); err != nil {
 			return err
 		}
-		f.awaitsCommand = cmd.ArgsLenAtDash() >= 0 && beginsAsTrace(f.tracePath)
 	}
 	if f.trace != nil || f.report != nil {
-		config.Observers = append(config.Observers, f.observe)
+		config.Observers, config.OnCommandStart = append(config.Observers, f.observe), f.onCommandStart
+		f.awaitsCommand.Store(cmd.ArgsLenAtDash() >= 0)
 	}
 	return nil
 }
@@ -124,7 +124,7 @@ func beginsAsTrace(path string) bool {
 
 // begin starts to write the trace, once the services are up. A start that fails leaves an earlier trace as it was.
 func (f *recordFlags) begin() error {
-	if f.traceFile == nil || f.awaitsCommand {
+	if f.traceFile == nil || f.awaitsCommand.Load() {
 		return nil
 	}
 	return f.startTrace()
@@ -148,9 +148,6 @@ func (f *recordFlags) observe(e model.Event) {
 	defer f.mutex.Unlock()
 	e = trace.WithoutSecrets(e)
 	if f.trace != nil {
-		if f.awaitsCommand && e.Kind == model.EventClient && !e.Definition.Client.Simulated() {
-			_ = f.startTrace() // finish reports a failure.
-		}
 		f.trace.Observe(e)
 	}
 	if f.report != nil {
@@ -158,11 +155,9 @@ func (f *recordFlags) observe(e model.Event) {
 	}
 }
 
-// keepFilesIfNotStarted takes the error of the COMMAND's run. If it could not start, finish writes nothing.
-func (f *recordFlags) keepFilesIfNotStarted(err error) {
-	const cannotRun, notFound = 126, 127
-	exit, ok := errors.AsType[*serve.ExitError](err)
-	f.notStarted = ok && exit.Reason != "" && (exit.Code == cannotRun || exit.Code == notFound)
+func (f *recordFlags) onCommandStart() {
+	f.awaitsCommand.Store(false)
+	_ = f.begin() // finish reports a failure.
 }
 
 // finish ends the trace and writes the report. It must follow begin.
@@ -171,7 +166,7 @@ func (f *recordFlags) finish(server *serve.Server) error {
 	tracer, served := f.trace, f.report
 	f.trace, f.report = nil, nil
 	f.mutex.Unlock()
-	if f.notStarted {
+	if f.awaitsCommand.Load() {
 		return nil
 	}
 	result, err := server.Result() // Only now, so that no event is later than its end.

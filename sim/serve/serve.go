@@ -33,6 +33,8 @@ type Config struct {
 	Observers []func(model.Event)
 	// Watcher is one more observer, which can also read the copy that an event is about.
 	Watcher func(model.Event, model.CopyReader)
+	// OnCommandStart follows each start of the command of [Server.Run]. It must not call the server either.
+	OnCommandStart func()
 }
 
 // Server is the running services.
@@ -102,6 +104,7 @@ func Start(c Config) (_ *Server, err error) {
 	s.serviceBus.serve(config, serviceBus, amqp)
 	s.admin.serve(config, serviceBus, amqp)
 	s.storage.serve(config, overHTTP("Storage queues", storage), nil)
+	s.command.onStart = c.OnCommandStart
 	s.control.serve(config, s.controlHandler(c.ParseFault), nil)
 	return s, nil
 }

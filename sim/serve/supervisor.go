@@ -20,6 +20,8 @@ const (
 
 // supervisor runs the command, and implements [live.Process].
 type supervisor struct {
+	onStart func() // may be nil
+
 	mutex     sync.Mutex
 	template  *exec.Cmd // nil unless it is supervising
 	running   *process  // nil while it is down
@@ -68,6 +70,9 @@ func (s *supervisor) start() {
 	if err := cmd.Start(); err != nil {
 		s.report(cannotStart(cmd.Args[0], err))
 		return
+	}
+	if s.onStart != nil {
+		s.onStart()
 	}
 	p := &process{cmd.Process, make(chan struct{})}
 	s.running = p
