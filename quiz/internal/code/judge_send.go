@@ -77,13 +77,15 @@ func sendAndReceive(t *trial) {
 
 func batches(t *trial) {
 	// The large ones come together, so that no fixed number of messages to a batch both fits and needs few calls.
+	// Four of them and all the small ones leave room, and five do not fit. So no batch comes within a few bytes of the limit,
+	// where Python's SDK counts too few, and a right program would fail.
 	const count, large, mostCalls = 200, 20, 10
 	readings, firstLarge := t.names("reading", count), 40+rand.IntN(100)
 	t.give(readings, func(i int) string {
 		if firstLarge <= i && i < firstLarge+large {
-			return strings.Repeat("7", 35_000+rand.IntN(10_000))
+			return strings.Repeat("7", 54_000+rand.IntN(2_000))
 		}
-		return strings.Repeat("7", 100+rand.IntN(200))
+		return strings.Repeat("7", 20+rand.IntN(40))
 	})
 	t.run(plan{})
 
