@@ -91,17 +91,25 @@ need_python_sdks() {
   need_python sdk-python "${requirements[@]}"
 }
 
-# with_services [NAME=VALUE]... COMMAND... runs a command under simulate serve, on loopback, with no throttling.
-# THROTTLED_CONNECTION_STRING leads to a second namespace, which has Azure's limits and the queue busy.
-with_services() {
+# under_serve ARGUMENT... runs simulate serve on loopback, with simulate on PATH. Standard error is shown only after a failure.
+under_serve() {
   local folder status=0
   folder=$(mktemp -d)
   go build -o "$folder/simulate" ./cmd/simulate
-  # shellcheck disable=SC2016 # The inner shell expands the variable.
-  on_loopback "$folder/simulate" serve --queue busy --port 0 --storage-port 0 -- \
-    sh -c 'THROTTLED_CONNECTION_STRING=$SERVICEBUS_CONNECTION_STRING exec "$@"' sh \
-    "$folder/simulate" serve --no-throttle .ci/sdks/entities.yaml -- env "$@" 2>"$folder/stderr" || status=$?
+  PATH=$folder:$PATH on_loopback simulate serve "$@" 2>"$folder/stderr" || status=$?
   ((status == 0)) || cat "$folder/stderr" >&2
   rm -rf "$folder"
   return "$status"
 }
+
+# with_services [NAME=VALUE]... COMMAND... runs a command under simulate serve, with no throttling.
+# THROTTLED_CONNECTION_STRING leads to a second namespace, which has Azure's limits and the queue busy.
+with_services() {
+  # shellcheck disable=SC2016 # The inner shell expands the variable.
+  under_serve --queue busy --port 0 --storage-port 0 -- \
+    sh -c 'THROTTLED_CONNECTION_STRING=$SERVICEBUS_CONNECTION_STRING exec "$@"' sh \
+    simulate serve --no-throttle .ci/sdks/entities.yaml -- env "$@"
+}
+
+# with_faults [NAME=VALUE]... COMMAND... runs tests of faults and skips under a server of their own, with Azure's limits.
+with_faults() { under_serve .ci/sdks/faults.yaml -- env "$@"; }

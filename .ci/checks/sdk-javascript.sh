@@ -2,7 +2,6 @@
 # Tests simulate serve with Azure's JavaScript SDKs. Arguments go to node --test, such as --test-name-pattern=session.
 cd "$(dirname "$0")/../.."
 source .ci/lib.sh
-source .ci/sdks/faults.sh
 need_python_sdks # One test exchanges messages with Python's SDK.
 need_conda node22 nodejs=22
 

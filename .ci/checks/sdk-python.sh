@@ -2,7 +2,6 @@
 # Tests simulate serve with Azure's Python SDKs and with Qpid Proton. Arguments go to pytest, such as -k session.
 cd "$(dirname "$0")/../.."
 source .ci/lib.sh
-source .ci/sdks/faults.sh
 need_python_sdks
 
 pytest=(PYTHONPYCACHEPREFIX="$CI_CACHE/sdk-python/pycache" python -m pytest --quiet "$@")

@@ -49,8 +49,6 @@ def main(path: str, place: str = "") -> None:
     found = shown.read(Path(path), place)
     exceptions = tomllib.loads(Path(__file__).with_name("exceptions.toml").read_text())
     samples = [sample for sample in found.samples if sample.language in LANGUAGES]
-    excused = [sample for sample in samples if sample.where in exceptions["samples"]]
-    samples = [sample for sample in samples if sample not in excused]
 
     faults, known_names = check_code(samples, found.sessions)
     made_up = [fault for fault in faults if fault.sample.source == "selftest"]
@@ -70,8 +68,7 @@ def main(path: str, place: str = "") -> None:
 
     counts = Counter((sample.source, sample.language) for sample in samples + [s for session in found.sessions for s in session.steps])
     if not place:
-        unneeded = (exceptions["samples"].keys() - {sample.where for sample in excused}) | (excused_names - other_names)
-        problems += [f"exceptions.toml no longer needs {entry}." for entry in sorted(unneeded)]
+        problems += [f"exceptions.toml no longer needs {entry}." for entry in sorted(excused_names - other_names)]
         problems += [f"Too few samples of {language} were found in the {source}."
                      for source, least in MINIMUMS.items() for language in LANGUAGES if counts[source, language] < least]
         if len(places) < MINIMUM_NAMES:
@@ -84,8 +81,6 @@ def main(path: str, place: str = "") -> None:
     print(f"Made-up mistakes found: {len({fault.sample for fault in made_up})}")
     for language, count in Counter(sample.language for sample in others).most_common():
         print(f"Not checked here: {count} in {language or 'no language'}. {exceptions['languages'].get(language, '')}")
-    for sample in excused:
-        print(f"Not checked: {sample.where}. {exceptions['samples'][sample.where]}")
     if problems:
         sys.exit("\n".join(["", *problems, "", "Mend these, or see .ci/shown: Given.cs, given.py and exceptions.toml."]))
 

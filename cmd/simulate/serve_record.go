@@ -174,7 +174,8 @@ func (f *recordFlags) finish(server *serve.Server) error {
 	var traceErr, reportErr error
 	if tracer != nil {
 		tracer.End(server.Now())
-		if f.traceIsNew, traceErr = false, f.startTrace(); traceErr == nil {
+		f.traceIsNew = false
+		if traceErr = f.startTrace(); traceErr == nil {
 			traceErr = fileError("write all of", f.tracePath, cmp.Or(f.unwritten.Close(), f.traceFile.Close()))
 		}
 	}

@@ -74,14 +74,11 @@ func (s *Server) Run(ctx context.Context, cmd *exec.Cmd, signals <-chan os.Signa
 		return fmt.Errorf("cannot write the certificate for the command: %w", err)
 	}
 	defer os.RemoveAll(folder)
-	trust, err := writeTrust(folder, s.authority, os.Getenv, systemBundles)
+	services, err := s.Environment(folder)
 	if err != nil {
-		return fmt.Errorf("cannot write the certificate for the command: %w", err)
+		return err
 	}
-	cmd.Env = append(append(cmd.Environ(), trust...),
-		"SERVICEBUS_CONNECTION_STRING="+s.ServiceBusConnectionString(),
-		"AZURE_STORAGE_CONNECTION_STRING="+s.StorageConnectionString(),
-		"QUEUELAB_URL="+s.ControlURL())
+	cmd.Env = append(cmd.Environ(), services...)
 	byItself, err := s.supervise(ctx, cmd, signals)
 	s.awaitLastCalls()
 	if byItself {

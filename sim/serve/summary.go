@@ -40,9 +40,6 @@ func (s *Server) Summary() (summary Summary, err error) {
 	return summary, err
 }
 
-// Findings are the faults that happened, and what the real clients did wrong.
-func (s Summary) Findings() mistake.Findings { return s.findings }
-
 // Text writes the summary in lines of this width. Their number does not grow with the number of entities.
 func (s Summary) Text(width int) string {
 	out := &screen{width: width}

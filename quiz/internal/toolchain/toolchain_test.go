@@ -14,7 +14,7 @@ import (
 
 // The outputs are those of the .NET SDK 10.0.401.
 func TestABuildsFailureIsTheProgramsOrTheTools(t *testing.T) {
-	folder, exit := filepath.FromSlash("/work/01-send"), errors.New("exit status 1")
+	folder, exit := filepath.FromSlash("/exercises/01-send"), errors.New("exit status 1")
 	project := filepath.Join(folder, "send.csproj")
 	line := filepath.Join(folder, "Program.cs") + "(6,14): error CS0103: The name 'foo' does not exist in the current context [" +
 		project + "]\r\n"
