@@ -14,8 +14,9 @@ import (
 
 // clientSpec holds the keys that producers and consumers share.
 type clientSpec struct {
-	retry  retrySpec
-	grants []grantSpec
+	language model.Language
+	retry    retrySpec
+	grants   []grantSpec
 }
 
 type retrySpec struct {
@@ -37,6 +38,8 @@ const (
 func clientFields() []yf.Field[clientSpec] {
 	type s = clientSpec
 	return []yf.Field[s]{
+		yf.Key("sdk", "The client library, whose defaults apply.",
+			languageType(), func(s *s) *model.Language { return &s.language }).Default("dotnet"),
 		yf.Key("clientRetryOptions", "How calls to the broker are retried.",
 			retryType(), func(s *s) *retrySpec { return &s.retry }).Default("{}").Alias("retryOptions"),
 		yf.Key("access", "The signatures and roles that the client holds. Without this key, every right.",
@@ -46,28 +49,45 @@ func clientFields() []yf.Field[clientSpec] {
 
 func retryType() yf.Type[retrySpec] {
 	type s = retrySpec
-	def := &s{Retry: model.DefaultRetry(model.ServiceBus)}
 	return yf.Table[s]{What: "clientRetryOptions", Fields: []yf.Field[s]{
-		yf.Key("mode", "Whether the wait doubles with each retry.",
-			either("exponential", "fixed"), func(s *s) *bool { return &s.Fixed }).Default("exponential"),
-		yf.Key("maxRetries", "Retries of one call. Without this, 3; on Storage, 5.",
+		yf.Key("mode", "Whether the wait grows with each retry. Without this, the sdk's; in .NET, exponential.",
+			either("exponential", "fixed"), func(s *s) *bool { return &s.Fixed }),
+		yf.Key("maxRetries", "Retries of one call. Without this, 3; in .NET on Storage, 5.",
 			intIn(0, model.MaxRetries, "SB-RETRY-1"), func(s *s) *int { return &s.MaxRetries }),
-		keyFrom(def, "delay", "The base of the wait between tries.",
+		yf.Key("delay", "The base of the wait between tries. Without this, the sdk's; in .NET, 800ms.",
 			durationWithin(model.RetryDelayRange), func(s *s) *time.Duration { return &s.Delay }),
-		keyFrom(def, "maxDelay", "The longest wait between tries.", timeType, func(s *s) *time.Duration { return &s.MaxDelay }),
+		yf.Key("maxDelay", "The longest wait between tries. Without this, the sdk's; in .NET, 1m.",
+			timeType, func(s *s) *time.Duration { return &s.MaxDelay }),
 		yf.Key("tryTimeout", "How long a receive waits, and a lost reply goes unnoticed. Without this, 1m; on Storage, 100s.",
 			durationWithin(model.TryTimeoutRange), func(s *s) *time.Duration { return &s.TryTimeout }),
 	}}.Type()
 }
 
-// on fills in the defaults that differ between the services' clients.
-func (spec *retrySpec) on(service model.Service) model.Retry {
-	retry, defaults := spec.Retry, model.DefaultRetry(service)
-	if !spec.Has("maxRetries") {
-		retry.MaxRetries = defaults.MaxRetries
+// over fills in a client's defaults.
+func (spec *retrySpec) over(defaults model.Retry) model.Retry {
+	return model.Retry{
+		Fixed:      givenOr(&spec.Given, "mode", spec.Fixed, defaults.Fixed),
+		MaxRetries: givenOr(&spec.Given, "maxRetries", spec.MaxRetries, defaults.MaxRetries),
+		Delay:      cmp.Or(spec.Delay, defaults.Delay),
+		MaxDelay:   givenOr(&spec.Given, "maxDelay", spec.MaxDelay, defaults.MaxDelay),
+		TryTimeout: cmp.Or(spec.TryTimeout, defaults.TryTimeout),
 	}
-	retry.TryTimeout = cmp.Or(retry.TryTimeout, defaults.TryTimeout)
-	return retry
+}
+
+// languageType also takes the other names that people have for a language.
+func languageType() yf.Type[model.Language] {
+	others := map[string]model.Language{
+		".net": model.DotNet, "c#": model.DotNet, "csharp": model.DotNet, "golang": model.Go,
+		"js": model.JavaScript, "node": model.JavaScript, "nodejs": model.JavaScript, "node.js": model.JavaScript,
+		"typescript": model.JavaScript,
+	}
+	names := yf.Enum[model.Language]("dotnet", "java", "javascript", "python", "go")
+	return yf.Type[model.Language]{Schema: names.Schema, Decode: func(d *yf.Decoder, n *yf.Node) model.Language {
+		if language, found := others[strings.ToLower(n.Text)]; found {
+			return language
+		}
+		return names.Decode(d, n)
+	}}
 }
 
 // rightsType is one or more rights by name, or Storage's permission letters (SQ-AUTH-3).
@@ -118,7 +138,11 @@ func grantType() yf.Type[grantSpec] {
 }
 
 func (r *resolver) client(spec *clientSpec) model.Client {
-	client := model.Client{Retry: spec.retry.on(model.ServiceBus), StorageRetry: spec.retry.on(model.Storage)}
+	client := model.Client{
+		Language:     spec.language,
+		Retry:        spec.retry.over(spec.language.DefaultRetry(model.ServiceBus)),
+		StorageRetry: spec.retry.over(spec.language.DefaultRetry(model.Storage)),
+	}
 	if spec.grants != nil {
 		client.Access = make([]model.Grant, len(spec.grants))
 		for i := range spec.grants {

@@ -3,7 +3,6 @@ package scenarios
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"example.com/queuelab/sim/kit/units"
@@ -22,6 +21,11 @@ func (r consumerResolver) resolve() model.Consumer {
 	c := r.c
 	c.Client = r.client(&c.client)
 	r.resolveNames()
+	c.Instances = cmp.Or(c.Instances, givenOr(&c.Given, "scale", c.scale.Min, 1))
+	defaults := c.Language.ReceiverDefaults()
+	c.AutoCompleteMessages = givenOr(&c.Given, "autoCompleteMessages", c.AutoCompleteMessages, defaults.AutoCompleteMessages)
+	c.MaxAutoLockRenewalDuration = givenOr(&c.Given, "maxAutoLockRenewalDuration",
+		c.MaxAutoLockRenewalDuration, defaults.MaxAutoLockRenewalDuration)
 	if source := r.source(); source != nil && !source.serviceUnknown && isKnown(&c.Given, "host") {
 		c.source = source
 		r.hostSettings()
@@ -36,14 +40,7 @@ func (r consumerResolver) resolve() model.Consumer {
 func (r consumerResolver) resolveNames() {
 	c := r.c
 	for i, name := range c.DependsOn {
-		switch key := strings.ToLower(name); {
-		case key == "" || key == model.ServiceBus.String() || key == model.Storage.String():
-			r.Errorf(c.ValueAt("dependsOn"), "%s cannot name a dependency; use a name of your own, such as database", yf.Quote(name))
-		case r.dependencies[key] == "":
-			r.dependencies[key] = name
-		default:
-			c.DependsOn[i] = r.dependencies[key]
-		}
+		c.DependsOn[i] = r.dependency(c.ValueAt("dependsOn"), name)
 	}
 	if producer := r.producers.find(c.RepliesFor); producer != nil {
 		c.RepliesFor = producer.Name
@@ -93,7 +90,8 @@ func (r consumerResolver) hostSettings() {
 		r.storageSettings()
 	default:
 		r.refuse(&c.Given, "a consumer without from takes direct calls, which have no %s; give it from, or remove the key",
-			slices.Concat(serviceBusKeys, storageKeys, []string{"batchSize", "checkpointEvery", "clientRetryOptions", "access"})...)
+			slices.Concat(serviceBusKeys, storageKeys,
+				[]string{"batchSize", "checkpointEvery", "clientRetryOptions", "access", "retry", "scale"})...)
 		if c.Host == model.Functions {
 			r.Errorf(c.KeyAt("host"), "a function needs a queue to trigger it; give the consumer from, or remove host")
 		}
@@ -111,6 +109,10 @@ func (r consumerResolver) hostSettings() {
 	c.Concurrency, c.BatchSize = max(c.Concurrency, 1), max(c.BatchSize, 1)
 	c.writesBase64 = c.ExpectsBase64 && c.Host == model.Functions
 	c.ExpectsBase64 = c.writesBase64 && c.source.Service == model.Storage
+	if c.source.Service != model.NoService {
+		r.resolveBackOff()
+		r.resolveScale()
+	}
 	r.checkFootprint()
 }
 
@@ -119,8 +121,8 @@ func (r consumerResolver) checkFootprint() {
 	before, total := r.footprint, &r.footprint
 	total.Add(&r.c.Consumer, r.c.source.Service, r.c.source.hasSessions())
 	if before.Handlers <= model.MaxHandlers && total.Handlers > model.MaxHandlers {
-		r.Errorf(r.nameAt, "the consumers come to %d handlers, past the limit of 100,000 handlers; lower instances or concurrency",
-			total.Handlers)
+		r.Errorf(r.nameAt, "the consumers come to %d handlers, past the limit of 100,000 handlers; lower %s or concurrency",
+			total.Handlers, givenOr(&r.c.Given, "scale", "scale.max", "instances"))
 	}
 	if before.Prefetched <= model.MaxPrefetched && total.Prefetched > model.MaxPrefetched {
 		r.Errorf(r.c.KeyAt("prefetchCount"), "the prefetch buffers, one for each instance or held session, come to %d messages, "+
@@ -134,6 +136,10 @@ func (r consumerResolver) checkFootprint() {
 
 func (r consumerResolver) planSettings() {
 	c := r.c
+	if c.Language != model.DotNet {
+		r.Errorf(c.ValueAt("sdk"), "the Functions host receives with the .NET library, whatever the language of the function (FN-CFG-7); "+
+			"remove sdk, or use host: sdk")
+	}
 	if c.Plan == model.ConsumptionPlan && c.cores > 1 {
 		r.Errorf(c.ValueAt("cores"), "the consumption plan always counts 1 core (FN-CFG-4); remove cores, or use another plan")
 	}
@@ -157,7 +163,7 @@ func (r consumerResolver) serviceBusSettings() {
 
 	azureKey, azureValue, byDefault := "maxConcurrentCalls", c.calls, 1
 	if c.source.hasSessions() {
-		azureKey, azureValue, byDefault = "maxConcurrentSessions", c.sessions, model.DefaultMaxConcurrentSessions
+		azureKey, azureValue, byDefault = "maxConcurrentSessions", c.sessions, c.Language.ReceiverDefaults().MaxConcurrentSessions
 	} else if c.Host == model.Functions {
 		byDefault = model.FunctionsCallsPerCore * c.cores
 	}

@@ -17,6 +17,8 @@ type consumerSpec struct {
 	model.Consumer
 	client                    clientSpec
 	cases                     []caseSpec
+	scale                     scaleSpec
+	backOff                   backOffSpec
 	cores, calls, sessions    int
 	maxMessageBatchSize       int
 	isBatched, sessionTrigger bool
@@ -66,6 +68,8 @@ func consumerType() yf.Type[consumerSpec] {
 			"then":                 "it goes in a case, as in handle: [{then: fail}]",
 			"send":                 "it goes in a case, as in handle: [{send: {to: next}}]",
 			"maxAutoRenewDuration": "did you mean maxAutoLockRenewalDuration?",
+			"backoff":              "did you mean retry?", "autoscale": "did you mean scale?", "language": "did you mean sdk?",
+			"grace": "it goes in scale, or in a stop or deploy fault",
 		},
 	}.Type()
 }
@@ -74,17 +78,17 @@ func newConsumerKeys() (k consumerKeys) {
 	type s = consumerSpec
 	type d = time.Duration
 	def := &s{maxMessageBatchSize: model.FunctionsMaxMessageBatchSize, Consumer: model.Consumer{
-		MaxAutoLockRenewalDuration: model.DefaultMaxAutoLockRenewalDuration,
-		MaxBatchWaitTime:           model.FunctionsMaxBatchWaitTime,
-		MaxPollingInterval:         model.FunctionsMaxPollingInterval,
+		MaxBatchWaitTime:   model.FunctionsMaxBatchWaitTime,
+		MaxPollingInterval: model.FunctionsMaxPollingInterval,
 	}}
 	k.all = []yf.Field[s]{
 		yf.Key("from", "A queue, subscription, dead-letter or poison queue. Without this, it takes direct calls.",
 			textType, func(s *s) *string { return &s.From }),
 		yf.Key("work", "The handler's time for one message.",
 			distributionType, func(s *s) *model.Distribution { return &s.Work }).Default("0"),
-		yf.Key("instances", "The number of processes.", handlerCountType, func(s *s) *int { return &s.Instances }).Default("1"),
-		yf.Key("concurrency", "Handlers in each instance. Without this, 1; with sessions, 8; under Functions, 16 for each core.",
+		yf.Key("instances", "The number of processes, or with scale those at the start. Without this, 1; with scale, its min.",
+			handlerCountType, func(s *s) *int { return &s.Instances }),
+		yf.Key("concurrency", "Handlers in each instance. Without this, 1; with sessions in .NET, 8; under Functions, 16 for each core.",
 			handlerCountType, func(s *s) *int { return &s.Concurrency }),
 		yf.Key("start", "When it begins.", timeType, func(s *s) *d { return &s.Start }).Default("0"),
 		yf.Key("handle", "Ways in which a run can go. The first that applies decides.",
@@ -102,6 +106,12 @@ func newConsumerKeys() (k consumerKeys) {
 			func(s *s) *model.StateStore { return &s.KeepState }).Default("memory"),
 		yf.Key("checkpointEvery", "Save a run's progress this often, so that the next run resumes there.",
 			periodType, func(s *s) *d { return &s.CheckpointEvery }),
+		yf.Key("retry", "Try a failed message again later, after longer and longer waits.",
+			backOffType(), func(s *s) *backOffSpec { return &s.backOff }),
+		yf.Key("scale", "Let the length of the queue decide the number of instances.",
+			scaleType(), func(s *s) *scaleSpec { return &s.scale }),
+		yf.Key("pricePerHour", "US dollars for an hour of one instance, which are added to cost.",
+			priceType, func(s *s) *float64 { return &s.PricePerHour }),
 	}
 	k.functions = []yf.Field[s]{
 		yf.Key("cores", "Functions: an instance's processors, which multiply some defaults.",
@@ -119,10 +129,12 @@ func newConsumerKeys() (k consumerKeys) {
 			func(s *s) *model.Mode { return &s.Mode }).Default("peek-lock").Alias("receiveMode"),
 		yf.Key("prefetchCount", "Service Bus: messages fetched ahead into a buffer.",
 			yf.Int(0, maxBatch), func(s *s) *int { return &s.PrefetchCount }).Default("0"),
-		keyFrom(def, "maxAutoLockRenewalDuration", "Service Bus: how long a lock is kept renewed. 0 turns renewal off.",
+		yf.Key("maxAutoLockRenewalDuration",
+			"Service Bus: how long a lock is kept renewed. 0 turns renewal off. Without this, 5m; in Python and Go, 0.",
 			orNever(timeType), func(s *s) *d { return &s.MaxAutoLockRenewalDuration }),
-		yf.Key("autoCompleteMessages", "Service Bus: complete a message whose handler returns without settling it.",
-			boolType, func(s *s) *bool { return &s.AutoCompleteMessages }).Default("true"),
+		yf.Key("autoCompleteMessages",
+			"Service Bus: complete a message whose handler returns without settling it. Without this, true; in Python and Go, false.",
+			boolType, func(s *s) *bool { return &s.AutoCompleteMessages }),
 		yf.Key("maxConcurrentCalls", "Service Bus: concurrency, on an entity without sessions.",
 			handlerCountType, func(s *s) *int { return &s.calls }),
 		yf.Key("maxConcurrentSessions", "Service Bus: concurrency, on an entity with sessions.",

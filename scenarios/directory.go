@@ -123,7 +123,7 @@ func (d *directory) declareImplied(entry *yf.Entry[consumerSpec]) {
 		if spec.EnableCrossEntityTransactions && d.find(source.Name+model.TransferDeadLetterSuffix) == nil {
 			d.declareSideQueue(source, model.TransferDeadLetterEntity, model.TransferDeadLetterSuffix)
 		}
-	case model.PoisonQueueOf(source.Name) != "" && (spec.Has("maxDequeueCount") || spec.Host == model.Functions):
+	case model.PoisonQueueOf(source.Name) != "" && (spec.Has("maxDequeueCount") || spec.Has("retry") || spec.Host == model.Functions):
 		switch declared := d.find(source.Name + model.PoisonSuffix); {
 		case declared == nil:
 			d.declareSideQueue(source, model.PoisonEntity, model.PoisonSuffix)
@@ -173,7 +173,7 @@ func (d *directory) sideQueueFix(name string) string {
 	}
 	switch poison, transfer, dead := owner(model.PoisonSuffix), owner(model.TransferDeadLetterSuffix), owner(model.DeadLetterSuffix); {
 	case poison != nil && poison.Service == model.Storage:
-		return "a poison queue exists once a consumer of " + poison.Name + " has maxDequeueCount or host: functions (SQ-DQ-3)"
+		return "a poison queue exists once a consumer of " + poison.Name + " has maxDequeueCount, retry or host: functions (SQ-DQ-3)"
 	case poison != nil && poison.Service == model.ServiceBus:
 		return "Service Bus has a dead-letter queue instead: " + poison.Name + model.DeadLetterSuffix
 	case transfer != nil:

@@ -30,6 +30,9 @@ var faultKeys = [...]struct {
 	model.DropLocks:   {[]string{"at"}, "{dropLocks: orders, at: 2m}"},
 	model.Failover:    {[]string{"at", "planned"}, "{failover: servicebus, at: 2m}"},
 	model.Disconnect:  {[]string{"at", "instance"}, "{disconnect: worker, at: 2m}"},
+	model.Stop:        {[]string{"at", "grace", "down", "instance"}, "{stop: worker, at: 2m, grace: 30s, down: 10s}"},
+	model.Deploy:      {[]string{"at", "grace", "down", "atOnce"}, "{deploy: worker, at: 2m, grace: 30s, down: 10s, atOnce: 1}"},
+	model.Slow:        {[]string{"at", "for", "by"}, "{slow: database, at: 2m, for: 1m, by: 10}"},
 }
 
 func faultType() yf.Type[faultSpec] {
@@ -60,10 +63,13 @@ func faultType() yf.Type[faultSpec] {
 		target(model.DropLocks, "The Service Bus entity whose locks are all freed."),
 		target(model.Failover, "The service that moves to its second region: servicebus or storage."),
 		target(model.Disconnect, "The producer or consumer whose connections break; or command, the real clients."),
+		target(model.Stop, "The consumer that takes no more messages, lets its handlers finish, and ends."),
+		target(model.Deploy, "The consumer whose instances are stopped, one group after another."),
+		target(model.Slow, "The name in a consumer's dependsOn that makes runs take longer."),
 		yf.Key("at", "When it strikes.", timeType, func(s *s) *time.Duration { return &s.At }),
-		yf.Key("down", "crash: how long the consumer is down.",
+		yf.Key("down", "crash, stop and deploy: how long an instance is down after its end.",
 			timeType, func(s *s) *time.Duration { return &s.down }).Default("10s"),
-		yf.Key("instance", "crash and disconnect: which instance, from 1; or all; or any, drawn for each crash.",
+		yf.Key("instance", "crash, stop and disconnect: which instance, from 1; or all; or any, drawn for each crash.",
 			instance, func(s *s) *int { return &s.Instance }).Default("all"),
 		yf.Key("silent", "crash: a hang or a vanished machine, which the broker does not notice.",
 			boolType, func(s *s) *bool { return &s.Silent }).Default("false"),
@@ -71,7 +77,7 @@ func faultType() yf.Type[faultSpec] {
 			yf.Pointer(distributionType), func(s *s) **model.Distribution { return &s.Every }),
 		yf.Key("during", "loseReplies and repeated crashes: the window [FROM, TO).",
 			windowType, func(s *s) *model.Window { return &s.During }).Default("[0, never]"),
-		yf.Key("for", "outage: how long it lasts.", intervalType, func(s *s) *time.Duration { return &s.For }),
+		yf.Key("for", "outage and slow: how long it lasts.", intervalType, func(s *s) *time.Duration { return &s.For }),
 		yf.Key("chance", "loseReplies: the share of replies lost.",
 			chanceType, func(s *s) *float64 { return &s.Chance }).Default("100%"),
 		yf.Key("calls", "loseReplies: the kinds of call affected.",
@@ -79,6 +85,11 @@ func faultType() yf.Type[faultSpec] {
 			func(s *s) *model.CallKinds { return &s.Calls }).Default("[send, receive, settle]"),
 		yf.Key("planned", "failover: wait until the second region has caught up.",
 			boolType, func(s *s) *bool { return &s.Planned }).Default("false"),
+		yf.Key("grace", "stop and deploy: how long handlers may go on before the instance is killed.",
+			timeType, func(s *s) *time.Duration { return &s.Grace }).Default(defaultGrace),
+		yf.Key("atOnce", "deploy: how many instances stop together.",
+			handlerCountType, func(s *s) *int { return &s.AtOnce }).Default("1"),
+		yf.Key("by", "slow: how many times as long a run takes.", factorType, func(s *s) *float64 { return &s.By }),
 	}}.Type()
 }
 
@@ -103,7 +114,7 @@ func (r faultResolver) resolve() model.Fault {
 		r.Errorf(f.KeyAt(kinds[1]), "%s and %s are two faults; make each an item of the list", kinds[0], kinds[1])
 	case f.Malformed:
 	case len(kinds) == 0:
-		r.Errorf(f.KeyAt(), "a fault needs one of crash, disconnect, loseReplies, outage, dropLocks or failover, as in %s",
+		r.Errorf(f.KeyAt(), "a fault needs one of crash, stop, deploy, disconnect, loseReplies, outage, slow, dropLocks or failover, as in %s",
 			faultKeys[model.Crash].example)
 	default:
 		r.checkKeys()
@@ -137,11 +148,16 @@ func (r faultResolver) checkKeys() {
 		r.Errorf(f.KeyAt(kind), "this fault needs at; write it as %s", form.example)
 	case f.Kind == model.Outage && !f.Has("for"):
 		r.Errorf(f.KeyAt(kind), "an outage needs for; write it as %s", form.example)
+	case f.Kind == model.Slow && (!f.Has("for") || !f.Has("by")):
+		r.Errorf(f.KeyAt(kind), "slow needs for and by; write it as %s", form.example)
 	default:
 		r.refuse(&f.Given, "%s limits repeated crashes; add every in place of at, or remove it", "during")
 	}
-	if f.Kind == model.Crash {
+	if slices.Contains(form.keys, "down") {
 		f.For = f.down
+	}
+	if !f.Kind.IsOrderlyStop() {
+		f.Grace, f.AtOnce = 0, 0
 	}
 }
 
@@ -156,6 +172,10 @@ func (r faultResolver) resolveTarget(at yf.Position) {
 		r.refuseInstance("command is one program")
 	case f.Kind == model.Crash:
 		r.crashTarget(at)
+	case f.Kind.IsOrderlyStop():
+		r.stopTarget(at)
+	case f.Kind == model.Slow:
+		r.slowTarget(at, slices.Contains(services, service))
 	case f.Kind.IsOfClient():
 		r.clientTarget(at)
 	case f.Kind == model.DropLocks:
@@ -204,12 +224,34 @@ func (r faultResolver) crashTarget(at yf.Position) {
 	}
 }
 
+func (r faultResolver) stopTarget(at yf.Position) {
+	switch entry := r.consumers.find(r.f.Target); {
+	case entry != nil:
+		r.consumerTarget(entry)
+	case r.meansRealClients(r.f.Target):
+		r.Errorf(at, "%s is only for simulated consumers; for the command, use crash or disconnect", r.f.Kind)
+	default:
+		r.unknown(at, "consumer", r.f.Target, r.consumers.names)
+	}
+}
+
+func (r faultResolver) slowTarget(at yf.Position, isService bool) {
+	switch name := r.dependencies[strings.ToLower(r.f.Target)]; {
+	case name != "":
+		r.f.Target = name
+	case isService:
+		r.Errorf(at, "slow is for a name in a consumer's dependsOn; to make a service slow, raise its latency")
+	default:
+		r.unknown(at, "dependency (a name in a consumer's dependsOn)", r.f.Target, slices.Sorted(maps.Values(r.dependencies)))
+	}
+}
+
 func (r faultResolver) consumerTarget(entry *yf.Entry[consumerSpec]) {
 	f := r.f
 	f.Target = entry.Name
-	if c := &entry.Value; f.Instance > c.Instances && !isFaulty(&c.Given, "instances") && !c.Malformed {
-		r.Errorf(f.ValueAt("instance"), "%s has no instance %d; use 1 to %d, or raise its instances",
-			c.Name, f.Instance, c.Instances)
+	if c := &entry.Value; f.Instance > c.MostInstances() && isKnown(&c.Given, "instances") && isKnown(&c.Given, "scale") {
+		r.Errorf(f.ValueAt("instance"), "%s has no instance %d; use 1 to %d, or raise its %s",
+			c.Name, f.Instance, c.MostInstances(), givenOr(&c.Given, "scale", "scale.max", "instances"))
 	}
 }
 

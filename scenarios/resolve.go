@@ -28,6 +28,7 @@ type scenarioSpec struct {
 	topics    []yf.Entry[entitySpec]
 	producers []yf.Entry[producerSpec]
 	consumers []yf.Entry[consumerSpec]
+	limits    []yf.Entry[dependencySpec]
 	faults    []faultSpec
 	expect    []expectation
 }
@@ -58,10 +59,11 @@ var variantsType = sync.OnceValue(func() yf.Type[[]yf.Entry[variantSpec]] {
 			changesType, func(s *s) *[]change { return &s.set }),
 		yf.Key("expect", "What this variant's figures should be.", expectType(), func(s *s) *[]expectation { return &s.expect }),
 	}, Hints: map[string]string{
-		"queues":    "put changes under set, as in set: {queues.orders.lockDuration: 30s}",
-		"producers": "put changes under set, as in set: {producers.shop.rate: 5/s}",
-		"consumers": "put changes under set, as in set: {consumers.worker.concurrency: 4}",
-		"faults":    "put changes under set, as in set: {faults: []}",
+		"queues":       "put changes under set, as in set: {queues.orders.lockDuration: 30s}",
+		"producers":    "put changes under set, as in set: {producers.shop.rate: 5/s}",
+		"consumers":    "put changes under set, as in set: {consumers.worker.concurrency: 4}",
+		"dependencies": "put changes under set, as in set: {dependencies.database.concurrency: 40}",
+		"faults":       "put changes under set, as in set: {faults: []}",
 	}}.Type())
 })
 
@@ -79,6 +81,8 @@ var scenarioType = sync.OnceValue(func() yf.Type[scenarioSpec] {
 			yf.Named(producerType()), func(s *s) *[]yf.Entry[producerSpec] { return &s.producers }),
 		yf.Key("consumers", "Handlers of messages, by name.",
 			yf.Named(consumerType()), func(s *s) *[]yf.Entry[consumerSpec] { return &s.consumers }),
+		yf.Key("dependencies", "Limits for the names in consumers' dependsOn.",
+			yf.Named(dependencyType()), func(s *s) *[]yf.Entry[dependencySpec] { return &s.limits }),
 		yf.Key("faults", "What goes wrong.", yf.OneOrMore(faultType()), func(s *s) *[]faultSpec { return &s.faults }),
 		yf.Key[s]("variants", "Designs to compare, by name.", yf.Raw(variantsType().Schema), nil),
 		yf.Key("expect", "What every variant's figures should be.", expectType(), func(s *s) *[]expectation { return &s.expect }),
@@ -115,7 +119,7 @@ type resolver struct {
 	entities     directory
 	producers    clients[producerSpec]
 	consumers    clients[consumerSpec]
-	dependencies map[string]string // the names in dependsOn, by lowercase name
+	dependencies map[string]string // the names in dependencies and dependsOn, by lowercase name
 	footprint    model.Footprint   // of the consumers so far
 	failedOver   bool              // by disaster recovery
 }
@@ -146,6 +150,7 @@ func (f *File) resolveParts(variant *yf.Entry[variantSpec], overrides []Override
 		entry.Value.Name = entry.Name
 		out.Producers = append(out.Producers, producerResolver{r, &entry.Value, entry.At}.resolve())
 	}
+	r.declareDependencies()
 	for i := range r.spec.consumers {
 		entry := &r.spec.consumers[i]
 		entry.Value.Name = entry.Name
@@ -174,6 +179,14 @@ func present(g *yf.Given, keys ...string) (found []string) {
 		}
 	}
 	return found
+}
+
+// givenOr is a key's value if the map has the key, and otherwise its default.
+func givenOr[T any](g *yf.Given, key string, value, byDefault T) T {
+	if g.Has(key) {
+		return value
+	}
+	return byDefault
 }
 
 // isFaulty reports whether a key was given with a value that has a fault.

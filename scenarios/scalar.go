@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/kit/units"
 	yf "example.com/queuelab/sim/kit/yamlfile"
 	"example.com/queuelab/sim/model"
@@ -74,6 +75,17 @@ func intIn(low, high int, rule string) yf.Type[int] {
 	})
 }
 
+// numberIn is a number from low to high, which may be written after a sign of its unit.
+func numberIn(what string, low, high float64, sign string) yf.Type[float64] {
+	return yf.Scalar(what, textOrNumber(), func(written string) (float64, error) {
+		n, err := units.ParseNumber(strings.TrimPrefix(strings.TrimSpace(written), sign))
+		if err == nil && (n < low || n > high) {
+			err = fmt.Errorf("%s is out of range; use %s to %s", yf.Quote(written), text.Number(low), text.Number(high))
+		}
+		return n, err
+	})
+}
+
 func parseSize(text string) (int64, error) {
 	bytes, err := units.ParseSize(text)
 	if err == nil && bytes > maxBody {
@@ -99,6 +111,10 @@ var (
 		}
 		return rate, err
 	})
+
+	// factorType multiplies a time.
+	factorType = numberIn("a number such as 2", 1, 1e6, "")
+	priceType  = numberIn("dollars, such as 0.05", 0, 1e6, "$")
 
 	seedType = yf.Scalar("a whole number", yf.Int[int64](0, math.MaxInt64).Schema, func(text string) (uint64, error) {
 		if seed, err := strconv.ParseUint(strings.TrimSpace(text), 10, 64); err == nil {

@@ -29,6 +29,8 @@ type auditor struct {
 	previous     model.Event
 	committing   []uint64 // sends of a transaction that have been stored, ahead of its answer
 	settled      []uint64 // in this instant
+
+	production
 }
 
 type (
@@ -72,6 +74,7 @@ func newAuditor(s *model.Scenario, seen map[string]int) *auditor {
 		scenario: s, seen: seen, copies: map[copyKey]*copyLife{}, untaken: map[offerKey]int{}, stored: map[uint64]bool{},
 		lastArrival: map[string]time.Duration{}, sessions: map[sessionKey]hold{}, furthest: map[sessionKey]int{},
 		up: map[worker]bool{}, running: map[handlerKey]uint64{}, transactions: map[uint64]*transaction{},
+		production: newProduction(s),
 	}
 }
 
@@ -89,6 +92,7 @@ func (a *auditor) observe(e model.Event) {
 	if e.At != a.now {
 		a.promise(&e, e.At > a.now && e.At <= a.scenario.Until, "time goes forward, and stops at until")
 		a.promise(&e, len(a.committing) == 0, "only a commit stores a transaction's sends")
+		a.checkDependencies(&e)
 		a.now, a.settled = e.At, a.settled[:0]
 	}
 	a.seen[e.Kind.String()]++
@@ -101,6 +105,10 @@ func (a *auditor) observe(e model.Event) {
 	a.followSend(&e)
 	a.followSession(&e)
 	a.followWorker(&e)
+	a.followStop(&e)
+	a.followInstances(&e)
+	a.followDependencies(&e)
+	a.followEndToEnd(&e)
 	a.previous = e
 }
 
@@ -246,7 +254,7 @@ func (a *auditor) followWorker(e *model.Event) {
 	case model.EventRestart:
 		a.promise(e, !a.up[by], "only what is down starts")
 		a.up[by] = true
-	case model.EventCrash:
+	case model.EventCrash, model.EventStopped:
 		a.up[by] = false
 	case model.EventRun:
 		a.promise(e, a.up[by] && a.running[h] == 0, "a run needs a free handler that is up")
@@ -336,6 +344,6 @@ func (a *auditor) pace(c *model.Consumer, from model.Entity) (each time.Duration
 		return (f.Kind == model.LoseReplies || f.Every != nil) && f.During.To > troubleEnds
 	})
 	bounded := c.Work.Shape == model.Constant || c.Work.Shape == model.Uniform
-	return each, bounded && !troubled && !disabled && !lasting && c.Access == nil && c.SessionIDs == nil &&
+	return each, bounded && !troubled && !disabled && !lasting && c.Access == nil && c.SessionIDs == nil && c.LimitsOf(s.Dependencies) == nil &&
 		each*time.Duration(c.PrefetchCount+c.BatchSize) < min(lock, c.FunctionTimeout)
 }

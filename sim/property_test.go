@@ -36,7 +36,7 @@ func TestRandomScenarios(t *testing.T) {
 	t.Parallel()
 	seen := map[string]int{}
 	for seed := *firstScenario; seed < *firstScenario+*scenarioCount; seed++ {
-		file := withDisconnects(randomScenario(seed), seed)
+		file := withProductionKeys(withDisconnects(randomScenario(seed), seed), seed)
 		s, err := resolve(file)
 		require.NoError(t, err, "seed %d", seed)
 		if err := examine(s, seen); err != nil {
@@ -49,7 +49,7 @@ func TestRandomScenarios(t *testing.T) {
 	if *scenarioCount < usualScenarios {
 		return
 	}
-	wanted := []string{"commit", "refused commit", "run in order", "drained", "ended by itself"}
+	wanted := []string{"commit", "refused commit", "run in order", "drained", "ended by itself", "end to end"}
 	for kind := range model.EventKindCount {
 		if !kind.IsAnnouncement() && !kind.IsOnlyServed() {
 			wanted = append(wanted, kind.String())
@@ -60,7 +60,8 @@ func TestRandomScenarios(t *testing.T) {
 		model.MissingRight, model.CredentialNotValid, model.ServiceDown, model.ReplyLost, model.MaxDeliveryCountExceeded,
 		model.TTLExpiredException, model.FilterException, model.Poisoned, model.LocksDropped, model.FailedOver,
 		model.DependencyDown, model.FunctionTimedOut, model.NotBase64, model.NoFreeHandler, model.RolledBack,
-		model.PartitionKeyMismatch, model.ConnectionLost,
+		model.PartitionKeyMismatch, model.ConnectionLost, model.Released, model.GraceEnded, model.DependencyFull, model.Deployed,
+		model.ScaledIn,
 	} {
 		wanted = append(wanted, cause.String())
 	}
@@ -109,7 +110,7 @@ func examine(s *model.Scenario, seen map[string]int) (err error) {
 	var events trace
 	audit := newAuditor(s, seen)
 	observed, err := sim.Run(ctx, s, s.Seed, sim.Observe(audit.observe), sim.Observe(events.observe))
-	if err := errors.Join(err, audit.err); err != nil {
+	if err := errors.Join(err, audit.err, audit.checkFigures(want)); err != nil {
 		return err
 	}
 	if !reflect.DeepEqual(want, observed) {

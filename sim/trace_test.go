@@ -19,7 +19,7 @@ import (
 func TestATraceOfARandomScenarioGivesBackItsRun(t *testing.T) {
 	t.Parallel()
 	for seed := *firstScenario; seed < *firstScenario+*scenarioCount/4; seed++ {
-		s, err := resolve(randomScenario(seed))
+		s, err := resolve(withProductionKeys(randomScenario(seed), seed))
 		require.NoError(t, err)
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { checkRoundTrip(t, s) })
 	}

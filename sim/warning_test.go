@@ -14,7 +14,7 @@ func TestEveryCureOfARandomScenarioLoads(t *testing.T) {
 	t.Parallel()
 	cures := 0
 	for seed := *firstScenario; seed < *firstScenario+*scenarioCount; seed++ {
-		text, err := yaml.Marshal(randomScenario(seed))
+		text, err := yaml.Marshal(withProductionKeys(randomScenario(seed), seed))
 		require.NoError(t, err)
 		file, err := scenarios.Parse("random.yaml", text)
 		require.NoError(t, err)

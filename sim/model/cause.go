@@ -71,7 +71,8 @@ const (
 	FailedOver
 	AutoForwarded
 	CancelledBySender
-	Released // its receiver gave it back unused
+	Released  // its receiver gave it back unused
+	BackedOff // its consumer tries it again later (key retry)
 
 	// A run or a send fails in the client.
 
@@ -79,7 +80,10 @@ const (
 	DeferredByHandler
 	Crashed
 	SilentCrash // see [Fault.Silent]
+	GraceEnded  // an instance that was told to stop is killed
+	Stopped     // an instance stops with the only copy in its prefetch buffer
 	DependencyDown
+	DependencyFull
 	FunctionTimedOut
 	WorkerRestarted // another invocation in the instance timed out (FN-CFG-5)
 	NotBase64
@@ -87,6 +91,11 @@ const (
 	ConsumerDown  // a direct call found no instance up
 	RolledBack
 	Misrouted
+
+	// An instance is told to stop.
+
+	Deployed
+	ScaledIn
 
 	// What a rule made of a message.
 
@@ -109,9 +118,10 @@ var causeNames = [CauseCount]string{"",
 	"CredentialNotValid", "ServiceDown", "ReplyLost", "MaxDeliveryCountExceeded", "TTLExpiredException", "SessionIdIsNull",
 	"MaxTransferHopCountExceeded", "HeaderSizeExceeded", "FilterException", "RuleActionException", "DeadLetteredByHandler",
 	"DestinationRefused", "Poisoned", "Abandoned", "LockExpired", "VisibilityEnded", "Updated", "SessionClosed",
-	"ConnectionLost", "LocksDropped", "FailedOver", "AutoForwarded", "CancelledBySender", "Released", "HandlerFailed",
-	"DeferredByHandler", "Crashed", "SilentCrash", "DependencyDown", "FunctionTimedOut", "WorkerRestarted", "NotBase64",
-	"NoFreeHandler", "ConsumerDown", "RolledBack", "Misrouted", "RuleTrue", "RuleFalse", "RuleUnknown", "RuleError",
+	"ConnectionLost", "LocksDropped", "FailedOver", "AutoForwarded", "CancelledBySender", "Released", "BackedOff", "HandlerFailed",
+	"DeferredByHandler", "Crashed", "SilentCrash", "GraceEnded", "Stopped", "DependencyDown", "DependencyFull", "FunctionTimedOut",
+	"WorkerRestarted", "NotBase64", "NoFreeHandler", "ConsumerDown", "RolledBack", "Misrouted", "Deployed", "ScaledIn",
+	"RuleTrue", "RuleFalse", "RuleUnknown", "RuleError",
 }
 
 func (c Cause) String() string { return causeNames[c] }

@@ -8,9 +8,10 @@ import (
 
 // Client holds what producers and consumers have in common.
 type Client struct {
-	Retry        Retry   // key clientRetryOptions, for calls to Service Bus
-	StorageRetry Retry   // the same key over Storage's defaults (SQ-RETRY-1)
-	Access       []Grant // nil: every right
+	Language     Language // key sdk
+	Retry        Retry    // key clientRetryOptions, for calls to Service Bus
+	StorageRetry Retry    // the same key over Storage's defaults (SQ-RETRY-1)
+	Access       []Grant  // nil: every right
 }
 
 // RetryOn gives the options for calls to a service.
@@ -148,7 +149,7 @@ type Consumer struct {
 	From string // "": it takes direct calls
 	Client
 	Host      Host
-	Instances int
+	Instances int // at its start; 0 only with Scale
 	// Concurrency is the handlers in one instance: maxConcurrentCalls, or on a session entity maxConcurrentSessions.
 	// The Functions host on Storage does not use it.
 	Concurrency     int
@@ -168,6 +169,9 @@ type Consumer struct {
 	// CheckpointEvery saves a run's progress, so that the next run resumes there: by Update on Storage (SQ-UPD-2), which
 	// also renews the visibility timeout, or in session state. 0: never.
 	CheckpointEvery time.Duration
+	BackOff         *BackOff // key retry; nil: a failed message comes back as the service decides
+	Scale           *Scale   // nil: it always has Instances
+	PricePerHour    float64  // dollars for one instance; 0: not known
 
 	// Service Bus.
 	Mode                          Mode

@@ -51,15 +51,6 @@ func RenewalDelay(left time.Duration) time.Duration {
 // PrefetchGroup is how many places of a prefetch buffer the .NET client lets become free before it offers them (SB-PRE-11).
 func PrefetchGroup(prefetchCount int) int { return min(prefetchCount*2/3, 100) }
 
-// DefaultRetry gives the retry options that a service's .NET client starts with (SB-RETRY-1, SQ-RETRY-1).
-func DefaultRetry(s Service) Retry {
-	retry := Retry{MaxRetries: 3, Delay: 800 * time.Millisecond, MaxDelay: time.Minute, TryTimeout: time.Minute}
-	if s == Storage {
-		retry.MaxRetries, retry.TryTimeout = 5, 100*time.Second
-	}
-	return retry
-}
-
 // DefaultNamespace is the namespace of a scenario that does not describe one. Its latency is an assumption.
 func DefaultNamespace() Namespace { return Namespace{Tier: Standard, Latency: 20 * time.Millisecond} }
 

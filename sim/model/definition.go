@@ -18,6 +18,7 @@ type RunDefinition struct {
 	Until          time.Duration // Never: not known beforehand
 	ServiceBus     Namespace
 	Storage        Account
+	Dependencies   []Dependency
 	Faults         []Fault // those that are planned
 	Expect         []Expectation
 }

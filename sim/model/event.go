@@ -44,6 +44,9 @@ type Event struct {
 	Parent      uint64          // the Offer of the message whose handler sent this one
 	Fields      *filter.Message // good only during the callback; Clone it to keep it
 	Definition  *Definition
+	Attempt     int // the one that has failed before a back-off, from 1
+	// Why a consumer scales: the length of its queue, and the instances that it now aims for.
+	Length, Instances int
 
 	// What a receiver gave as its reason when it dead-lettered the message (SB-DLQ-11).
 	Reason, Description string
@@ -99,14 +102,18 @@ const (
 	EventComplete   //
 	EventDeadLetter // Cause; the dead-letter queue's enqueue follows, a poison queue's came before
 	EventExpire     //
-	EventLose       // Cause: HandlerFailed, Crashed, ReplyLost, ConnectionLost, FailedOver or MessagingEntityNotFound
+	EventLose       // Cause: HandlerFailed, Crashed, Stopped, ReplyLost, ConnectionLost, FailedOver or MessagingEntityNotFound
 	EventCancel     //
+	EventReplace    // it is completed because its consumer has scheduled another copy in its place
 	EventForward    // Target, whose enqueue follows
 
 	// A consumer works: Consumer, Instance, Delivery, Copy.
 
 	EventBuffer      // the delivery waits in a prefetch buffer or a batch
 	EventRun         // a run begins: Handler, Case, Resumed, and in Span the work ahead
+	EventRunWait     // a run waits for its turn at a dependency (Target)
+	EventRunResume   // its wait is over: in Span the work ahead
+	EventBackOff     // the service has taken a failed message's new copy, or has hidden it: Attempt, Until
 	EventRunEnd      // Span it took, Resumed; Cause is None if it succeeded
 	EventRunCut      // a crash, or the end of the simulation, cuts it short: Span it had taken, Resumed
 	EventCheckpoint  // Span of work is saved
@@ -130,9 +137,13 @@ const (
 
 	// Faults.
 
-	EventCrash      // Consumer, Instance, Until; Cause is None, SilentCrash, or the error and Operation that shut a host down
+	EventCrash      // Consumer, Instance, Until; Cause is None, SilentCrash, GraceEnded, or the error and Operation that shut a host down
 	EventRestart    // Consumer, Instance; also its first start
+	EventStop       // Consumer, Instance is told to end by Until; Cause is None, Deployed, or ScaledIn with Length and Instances
+	EventStopped    // it has ended in time, and starts again at Until. Here and in a crash, Never means that it is removed
+	EventScaleOut   // Consumer, Instance is added, and starts at Until: Length, Instances
 	EventOutage     // Target, Until
+	EventSlow       // Target, Until
 	EventDropLocks  // Entity
 	EventFailover   // Target
 	EventDisconnect // the connections of a Producer or Consumer are broken
@@ -155,11 +166,14 @@ const (
 
 var eventNames = [EventKindCount]string{
 	"offer", "claim-check", "acknowledge", "send-fail", "duplicate", "filter", "unmatched", "park", "unpark",
-	"enqueue", "activate", "deliver", "renew", "release", "defer", "complete", "dead-letter", "expire", "lose", "cancel", "forward",
-	"buffer", "run", "run-end", "run-cut", "checkpoint", "renewal-over", "renew-fail", "lock-lost", "reply", "let-go", "work-done",
+	"enqueue", "activate", "deliver", "renew", "release", "defer", "complete", "dead-letter", "expire", "lose", "cancel", "replace",
+	"forward",
+	"buffer", "run", "run-wait", "run-resume", "back-off", "run-end", "run-cut", "checkpoint", "renewal-over", "renew-fail",
+	"lock-lost", "reply", "let-go", "work-done",
 	"session-accept", "session-renew", "session-release",
 	"call", "retry",
-	"crash", "restart", "outage", "drop-locks", "failover", "disconnect", "reply-lost", "skip", "exit",
+	"crash", "restart", "stop", "stopped", "scale-out", "outage", "slow", "drop-locks", "failover", "disconnect",
+	"reply-lost", "skip", "exit",
 	"start", "entity", "entity-delete", "rule", "rule-delete", "client",
 }
 

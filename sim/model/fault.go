@@ -22,6 +22,12 @@ const (
 	Failover
 	// Disconnect breaks a client's connections once, and its process lives on: {disconnect: CLIENT, at, instance}.
 	Disconnect
+	// Stop ends a consumer in an orderly way: {stop: CONSUMER, at, grace, down, instance}.
+	Stop
+	// Deploy stops a consumer's instances, one group after another: {deploy: CONSUMER, at, grace, down, atOnce}.
+	Deploy
+	// Slow makes the runs that use a dependency take longer: {slow: NAME, at, for, by}.
+	Slow
 )
 
 // RealClients is the name that faults and events give to every client that is not simulated.
@@ -29,11 +35,14 @@ const RealClients = "command"
 
 // String is the fault's key in a scenario file.
 func (k FaultKind) String() string {
-	return [...]string{"crash", "loseReplies", "outage", "dropLocks", "failover", "disconnect"}[k]
+	return [...]string{"crash", "loseReplies", "outage", "dropLocks", "failover", "disconnect", "stop", "deploy", "slow"}[k]
 }
 
 // IsOfClient reports whether the fault's target is a producer, a consumer or [RealClients].
 func (k FaultKind) IsOfClient() bool { return k == Crash || k == LoseReplies || k == Disconnect }
+
+// IsOrderlyStop reports whether the fault asks a simulated consumer's instances to end.
+func (k FaultKind) IsOrderlyStop() bool { return k == Stop || k == Deploy }
 
 // Values of [Fault.Instance] other than an instance's number.
 const (
@@ -57,14 +66,17 @@ type Fault struct {
 	Kind     FaultKind
 	Target   string
 	At       time.Duration
-	For      time.Duration // how long a crashed consumer is down (key down), or an outage lasts; not Never
-	Instance int           // Crash and Disconnect: from 1
+	For      time.Duration // how long a consumer is down (key down), or an outage or Slow lasts; not Never
+	Instance int           // Crash, Disconnect and Stop: from 1
 	Every    *Distribution // Crash: the time between crashes, within During; nil: once, at At
 	During   Window        // repeated crashes and LoseReplies
 	Chance   float64       // LoseReplies
 	Calls    CallKinds     // LoseReplies
 	Silent   bool          // Crash: a hang or a vanished machine, whose connection stays open as far as the broker knows
 	Planned  bool          // Failover: refuse calls until the second region has caught up (SB-GEO-6)
+	Grace    time.Duration // Stop and Deploy: how long handlers may go on
+	AtOnce   int           // Deploy
+	By       float64       // Slow
 }
 
 // TargetsRealClients reports whether a fault is for [RealClients]. It is not if a producer or consumer has that name.

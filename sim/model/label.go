@@ -45,6 +45,12 @@ var labels = map[Metric]string{
 	MisroutedReplies:  "Replies misrouted",
 	RoundTripMean:     "Round trip, mean",
 	RoundTripP99:      "Round trip, p99",
+	Retried:           "Replaced by a retry",
+	EndToEndP50:       "End to end, median",
+	EndToEndP99:       "End to end, p99",
+	EndToEndMax:       "End to end, worst",
+	PeakInstances:     "Most instances",
+	InstanceHours:     "Instance hours",
 }
 
 // Label names a metric in plain words, for a row or an axis.

@@ -52,6 +52,12 @@ const (
 	Reruns
 	CostPerMillion
 	SendPending
+	Retried
+	EndToEndP50
+	EndToEndP99
+	EndToEndMax
+	PeakInstances
+	InstanceHours
 	metricCount
 )
 
@@ -64,6 +70,7 @@ const (
 	Seconds
 	Fraction
 	Dollars
+	Hours // of instances
 )
 
 // DollarsAMonth is the unit of [Cost].
@@ -116,6 +123,12 @@ var metricFacts = [metricCount]struct {
 	Reruns:            {"reruns", Count, false},
 	CostPerMillion:    {"costPerMillion", Dollars, true},
 	SendPending:       {"sendPending", Count, true},
+	Retried:           {"retried", Count, false},
+	EndToEndP50:       {"endToEndP50", Seconds, true},
+	EndToEndP99:       {"endToEndP99", Seconds, true},
+	EndToEndMax:       {"endToEndMax", Seconds, true},
+	PeakInstances:     {"peakInstances", Count, false},
+	InstanceHours:     {"instanceHours", Hours, false},
 }
 
 // AllMetrics lists the metrics in the order in which results give them.

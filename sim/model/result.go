@@ -4,17 +4,18 @@ import "time"
 
 // Result is what one run of one variant came to. Its cost is left for package study, which knows the prices.
 type Result struct {
-	Variant  string
-	Seed     uint64
-	End      time.Duration
-	Metrics  Metrics
-	Entities []EntityResult // in the order of [Scenario.Entities], topics aside
-	Sending  Sending
-	Usage    Usage
-	Series   Series
-	Sends    Series     // its Backlog is messages still with their senders, and its Succeeded those acknowledged
-	Latency  []Quantile // ascending; empty if no message succeeded or is waiting
-	Marks    []Mark     // the first few hundred
+	Variant   string
+	Seed      uint64
+	End       time.Duration
+	Metrics   Metrics
+	Entities  []EntityResult   // in the order of [Scenario.Entities], topics aside
+	Consumers []ConsumerResult // those that are simulated, in the order of the scenario
+	Sending   Sending
+	Usage     Usage
+	Series    Series
+	Sends     Series     // its Backlog is messages still with their senders, and its Succeeded those acknowledged
+	Latency   []Quantile // ascending; empty if no message succeeded or is waiting
+	Marks     []Mark     // the first few hundred
 }
 
 // EntityResult holds one entity's figures.
@@ -25,6 +26,13 @@ type EntityResult struct {
 	Series Series
 	// SessionOutOfOrder says that a message with a sessionId is among those that finished out of order.
 	SessionOutOfOrder bool
+}
+
+// ConsumerResult says how many instances a consumer had.
+type ConsumerResult struct {
+	Name          string
+	InstanceHours float64
+	Instances     Series // its Backlog is the most instances at once; empty unless the consumer scales
 }
 
 // MetricsOf returns an entity's figures, the variant's for "", or nil if there is no such entity.

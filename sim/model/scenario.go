@@ -47,6 +47,7 @@ type Scenario struct {
 	Topics       []Topic
 	Producers    []Producer
 	Consumers    []Consumer
+	Dependencies []Dependency
 	Faults       []Fault
 	Expect       []Expectation
 }

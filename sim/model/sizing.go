@@ -51,11 +51,8 @@ type Footprint struct {
 
 // Add counts a consumer. Service and sessions describe the entity that it reads from.
 func (f *Footprint) Add(c *Consumer, service Service, sessions bool) {
-	instances := int64(c.Instances)
-	buffers := instances
-	if sessions {
-		buffers *= int64(c.Concurrency)
-	}
+	instances := int64(c.MostInstances())
+	buffers := instances * int64(c.Receivers(sessions))
 	f.Handlers += instances * int64(c.Handlers(service))
 	f.Receives += instances * int64(c.Concurrency) * int64(c.BatchSize)
 	f.Prefetched += min(buffers, MaxHandlers) * int64(c.PrefetchCount)

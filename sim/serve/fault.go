@@ -41,8 +41,6 @@ func (s *Server) AddFault(f model.Fault) (err error) {
 			err = cannotCrash
 		case f.Kind == model.DropLocks && service.Find(model.ServiceBus, f.Target) == 0:
 			err = fmt.Errorf("there is no Service Bus queue or subscription %q", f.Target)
-		case f.Kind == model.Outage && !isService(f.Target):
-			err = errors.New("an outage of a dependency must be in the scenario's file")
 		case world.StorageLag(&model.Scenario{Storage: s.scenario.Storage, Faults: []model.Fault{f}}) > world.StorageLag(&s.scenario):
 			err = errors.New("an unplanned failover of Storage must be in the scenario's file, so that the account remembers its deletes")
 		default:

@@ -100,9 +100,9 @@ func isService(name string) bool {
 // hasTarget reports whether a fault has something to act on, other than the real clients.
 func hasTarget(s *model.Scenario, f model.Fault) bool {
 	switch {
-	case f.Kind.IsOfClient():
+	case f.Kind.IsOfClient() || f.Kind.IsOrderlyStop():
 		return slices.Contains(clientNames(s), f.Target)
-	case f.Kind == model.Outage:
+	case f.Kind == model.Outage || f.Kind == model.Slow:
 		return isService(f.Target) ||
 			slices.ContainsFunc(s.Consumers, func(c model.Consumer) bool { return slices.Contains(c.DependsOn, f.Target) })
 	}

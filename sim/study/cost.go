@@ -71,18 +71,37 @@ func (p *Prices) Cost(s *model.Scenario, r *model.Result) model.Figure {
 	timesAMonth := 0.0
 	if t.period > 0 {
 		timesAMonth = float64(Month) / float64(t.period)
-	} else if usesStorage(s) || usesServiceBus(s) && !onPremium(s) {
+	} else if usesStorage(s) || usesServiceBus(s) && !onPremium(s) || slices.ContainsFunc(s.Consumers, isBilledByUse) {
 		return model.Figure{}
 	}
-	total := 0.0
+	total := ComputeCost(s, r)
 	if usesServiceBus(s) {
-		total += p.serviceBus.cost(s, t.serviceBus*timesAMonth/1e6)
+		total += p.serviceBus.cost(s, r, t.serviceBus*timesAMonth/1e6)
 	}
 	if usesStorage(s) {
 		prices := p.storageOf(s)
 		total += float64(prices.operations(t)*timesAMonth) + float64(t.storedBytes/float64(model.GB)*prices.perGBMonth)
 	}
 	return dollars(total)
+}
+
+// ComputeCost is the part of a month's cost that the consumers' pricePerHour adds.
+func ComputeCost(s *model.Scenario, r *model.Result) (total float64) {
+	for i := range s.Consumers {
+		total += float64(s.Consumers[i].PricePerHour * meanInstances(s, r, i) * Month.Hours())
+	}
+	return total
+}
+
+func isBilledByUse(c model.Consumer) bool { return c.Scale != nil && c.PricePerHour > 0 }
+
+// meanInstances is how many a consumer has had on average, from its start. One that does not scale always has its own.
+func meanInstances(s *model.Scenario, r *model.Result, consumer int) float64 {
+	c := &s.Consumers[consumer]
+	if c.Scale == nil || r.End <= c.Start || consumer >= len(r.Consumers) {
+		return float64(c.Instances)
+	}
+	return r.Consumers[consumer].InstanceHours / (r.End - c.Start).Hours()
 }
 
 // costPerMillion prices the operations that a million of the producers' messages lead to.
@@ -125,7 +144,7 @@ func onPremium(s *model.Scenario) bool {
 	return usesServiceBus(s) && s.ServiceBus.Tier == model.Premium
 }
 
-func (p serviceBusPrices) cost(s *model.Scenario, millions float64) float64 {
+func (p serviceBusPrices) cost(s *model.Scenario, r *model.Result, millions float64) float64 {
 	switch s.ServiceBus.Tier {
 	case model.Basic:
 		return float64(millions * p.basic.perMillion)
@@ -137,17 +156,17 @@ func (p serviceBusPrices) cost(s *model.Scenario, millions float64) float64 {
 		return float64(float64(units) * p.premium.perUnitMonth)
 	default:
 		// SB-BILL-6
-		return p.standard.perMonth + p.standard.perMillion.total(millions) + p.standard.perConnection.total(connections(s))
+		return p.standard.perMonth + p.standard.perMillion.total(millions) + p.standard.perConnection.total(connections(s, r))
 	}
 }
 
 // connections counts one for each consumer instance and producer that uses Service Bus (CH-COST-7).
-func connections(s *model.Scenario) float64 {
+func connections(s *model.Scenario, r *model.Result) float64 {
 	onServiceBus := map[string]bool{}
 	for _, e := range s.Entities() {
 		onServiceBus[e.Name] = e.Service == model.ServiceBus
 	}
-	n := 0
+	n := 0.0
 	for i := range s.Producers {
 		if onServiceBus[s.Producers[i].To] {
 			n++
@@ -155,8 +174,8 @@ func connections(s *model.Scenario) float64 {
 	}
 	for i := range s.Consumers {
 		if onServiceBus[s.Consumers[i].From] {
-			n += s.Consumers[i].Instances
+			n += meanInstances(s, r, i)
 		}
 	}
-	return float64(n)
+	return n
 }

@@ -76,8 +76,8 @@ func hasRunningConsumer(s *model.Scenario, entity string, period model.Window) b
 	for i := range s.Consumers {
 		c := &s.Consumers[i]
 		down := func(f model.Fault) bool {
-			all := f.Instance == model.AllInstances || c.Instances == 1
-			return f.Kind == model.Crash && f.Target == c.Name && all && f.Every == nil &&
+			all := f.Instance == model.AllInstances || c.MostInstances() == 1
+			return (f.Kind == model.Crash || f.Kind == model.Stop) && f.Target == c.Name && all && f.Every == nil &&
 				min(engine.Add(f.At, f.For), period.To)-max(f.At, period.From) > (period.To-period.From)/2
 		}
 		if c.Source() == entity && c.Start <= period.From && !slices.ContainsFunc(s.Faults, down) {

@@ -43,7 +43,7 @@ var (
 )
 
 func retries(service model.Service) string {
-	retry := model.DefaultRetry(service)
+	retry := model.DotNet.DefaultRetry(service)
 	return fmt.Sprintf("%d retries by default. Each try may take %s", retry.MaxRetries, seconds(retry.TryTimeout))
 }
 
@@ -63,7 +63,7 @@ func TestTheEntriesGiveTheModelsFigures(t *testing.T) {
 		{"backlog", largestQueue, largestQueue},
 		{"choosing a service", storageMessage, largestQueue},
 		{"tier", premiumMessage},
-		{"long polling", seconds(model.DefaultRetry(model.ServiceBus).TryTimeout)},
+		{"long polling", seconds(model.DotNet.DefaultRetry(model.ServiceBus).TryTimeout)},
 		{"processor", renewal},
 		{"renew", renewal},
 		{"peek", count(model.MaxPeekCount), perGet},

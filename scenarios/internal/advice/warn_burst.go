@@ -124,12 +124,12 @@ func (t throttleCheck) failedSends(bursts []calls, p period) (failed float64) {
 		if try.sends < 1e-6 {
 			continue
 		}
-		if t.service == model.ServiceBus && try.at >= busyUntil[try.burst] {
+		if t.service == model.ServiceBus && producer.Language == model.DotNet && try.at >= busyUntil[try.burst] {
 			busyUntil[try.burst] = try.at + latency + sleep
 		}
 		if retry := producer.RetryOn(t.service); try.retries < retry.MaxRetries && (retry.MaxDelay > 0 || t.service == model.Storage) {
 			try.retries++
-			try.at, try.slept = try.at+latency+retry.BackOff(t.service, try.retries, jitter.Draw(n, 0)).Seconds(), false
+			try.at, try.slept = try.at+latency+producer.RetryWait(t.service, try.retries, jitter.Draw(n, 0)).Seconds(), false
 			schedule(try)
 		} else {
 			failed += try.sends

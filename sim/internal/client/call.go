@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"example.com/queuelab/sim/engine"
+	"example.com/queuelab/sim/filter"
 	"example.com/queuelab/sim/internal/message"
 	"example.com/queuelab/sim/internal/service"
 	"example.com/queuelab/sim/model"
@@ -39,6 +40,7 @@ const (
 	producerSend
 	cancelScheduled
 	handlerSend
+	releaseMessage
 
 	receiveMessages // for one handler on Service Bus
 	prefetchCredit
@@ -52,6 +54,7 @@ const (
 	readSessionState
 	writeSessionState
 	checkpointInSession
+	scheduleCopy
 
 	getMessages
 	findQueue
@@ -104,7 +107,7 @@ type call struct {
 	scope       callScope
 	op          model.Operation
 	status      model.Cause
-	why         model.Cause // a Storage message is deleted, or put in the poison queue
+	why         model.Cause // a Storage message is deleted, hidden, or put in the poison queue
 	retries     uint8
 	sent        bool // at least once
 	sessionIdle bool // a batch came because its session had nothing more
@@ -119,6 +122,8 @@ type callExtra struct {
 	lockedUntil time.Duration
 	progress    time.Duration
 	settlement  model.Operation // in a transaction
+	fields      *filter.Message // of a copy to schedule
+	dueAt       time.Duration
 }
 
 func (c *call) more() *callExtra {
@@ -240,7 +245,7 @@ func (c *call) reply(status model.Cause) {
 func (c *call) drawReplyLoss() bool {
 	kind := model.Settlements
 	switch c.purpose {
-	case producerSend, handlerSend, commitTransaction:
+	case producerSend, handlerSend, commitTransaction, scheduleCopy:
 		kind = model.Sends
 	case receiveMessages, prefetchCredit, receiveDeferred, acceptSession, getMessages:
 		kind = model.Receives

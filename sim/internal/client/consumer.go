@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"example.com/queuelab/sim/engine"
 	"example.com/queuelab/sim/model"
 )
 
@@ -18,7 +17,11 @@ type consumer struct {
 	poison    *destination // nil: none
 	instances []*instance
 	cases     []handleCase
-	downtimes []model.Window // of what it depends on
+
+	// Of what it depends on.
+	limits    []*dependency
+	downtimes []model.Window
+	slowdowns []slowdown
 
 	takes           bool // its deliveries are the only copies
 	sessions        bool
@@ -40,7 +43,7 @@ type handleCase struct {
 	sends []*template
 }
 
-func (p *Pool) addConsumer(declared *model.Consumer) {
+func (p *Pool) addConsumer(declared *model.Consumer, dependencies map[*model.Dependency]*dependency) {
 	c := &consumer{Consumer: declared, pool: p, from: p.destination(declared.Source())}
 	switch c.from.Service {
 	case model.NoService:
@@ -58,13 +61,17 @@ func (p *Pool) addConsumer(declared *model.Consumer) {
 	if slices.ContainsFunc(c.cases, func(k handleCase) bool { return len(k.sends) > 0 }) {
 		p.catalog.sendingConsumers++
 	}
-	for _, f := range p.Scenario.Faults {
-		if f.Kind == model.Outage && slices.Contains(c.DependsOn, f.Target) {
-			c.downtimes = append(c.downtimes, model.Window{From: f.At, To: engine.Add(f.At, f.For)})
-		}
+	for _, name := range c.DependsOn {
+		p.dependents[name] = append(p.dependents[name], c)
 	}
-	for range c.Instances {
+	for _, d := range c.LimitsOf(p.Scenario.Dependencies) {
+		c.limits = append(c.limits, dependencies[d])
+	}
+	for range c.MostInstances() {
 		c.addInstance()
+	}
+	if c.Scale != nil {
+		p.scalers = append(p.scalers, &scaler{Scale: c.Scale, consumer: c, index: uint32(len(p.scalers)), active: c.Instances})
 	}
 	p.consumers = append(p.consumers, c)
 }

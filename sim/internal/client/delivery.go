@@ -9,18 +9,20 @@ import (
 // delivery is a copy that a consumer has.
 type delivery struct {
 	message.Delivery
-	pool    *Pool
-	to      *instance
-	offered offered
-	drawKey uint64          // the message's, in this entity
-	counts  *deliveryCounts // nil if it was taken
-	next    *delivery       // in its list
-	id      uint32
-	from    model.EntityID
-	client  model.ClientID
-	refs    int16  // its consumer, and each call about it
-	place   uint16 // the epoch of the prefetch buffer in which it keeps a place; 0: none
-	taken   bool   // the service keeps no copy, and this one is not yet completed or lost
+	pool     *Pool
+	to       *instance
+	offered  offered
+	drawKey  uint64          // the message's, in this entity
+	counts   *deliveryCounts // nil if it was taken
+	next     *delivery       // in its list
+	id       uint32
+	from     model.EntityID
+	client   model.ClientID
+	refs     int16  // its consumer, and each call about it
+	place    uint16 // the epoch of the prefetch buffer in which it keeps a place; 0: none
+	retries  uint16 // the attempts that failed before its copy was scheduled
+	replaced bool   // its consumer has scheduled a copy in its place
+	taken    bool   // the service keeps no copy, and this one is not yet completed or lost
 }
 
 // deliveryCounts is what has happened to a copy so far. The broker's own count will not do: not every delivery raises it.
@@ -35,9 +37,13 @@ func (in *instance) newDelivery(from *message.Delivery) *delivery {
 	p, c := in.pool, in.consumer
 	id, d := p.deliveries.New()
 	d.Delivery, d.id, d.to, d.refs, d.taken, d.offered = *from, id, in, 1, c.takes, p.catalog.at(from.Message)
-	d.pool, d.from, d.client, d.place = p, c.from.ID, in.client.ID(), 0
+	d.pool, d.from, d.client, d.place, d.retries, d.replaced = p, c.from.ID, in.client.ID(), 0, 0, false
+	if d.Edited != nil {
+		d.retries = earlierAttempts(from)
+	}
 	d.drawKey = d.offered.drawKey() + c.from.salt
 	p.open++
+	in.held++
 	if !d.taken {
 		d.counts = p.counts[c.from.Service].Ensure(d.Token.Copy)
 		if d.counts.copyKey != d.copyKey() {
@@ -48,7 +54,9 @@ func (in *instance) newDelivery(from *message.Delivery) *delivery {
 	return d
 }
 
-func (d *delivery) copyKey() uint32 { return uint32(d.drawKey) ^ uint32(d.from)<<24 }
+func (d *delivery) copyKey() uint32 {
+	return uint32(d.drawKey) ^ uint32(d.from)<<24 ^ uint32(d.retries)<<12
+}
 
 // countRun returns the number of this run among those of its copy, from 1.
 func (d *delivery) countRun() uint32 {
@@ -81,6 +89,10 @@ func (d *delivery) drop(cause model.Cause) {
 		d.endTaken(cause)
 	}
 	d.pool.open--
+	d.to.held--
+	if d.to.held == 0 && d.to.stopping {
+		d.pool.Clock.After(0, d.to.event(stopMayEnd, d.to.index))
+	}
 	d.release()
 }
 

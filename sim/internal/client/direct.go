@@ -22,6 +22,12 @@ func (s *directServer) start() {
 	}
 }
 
+func (s *directServer) drain() {
+	for _, h := range s.handlers {
+		h.idle = false
+	}
+}
+
 func (s *directServer) stop() {
 	for _, h := range s.handlers {
 		h.reset()
@@ -29,7 +35,7 @@ func (s *directServer) stop() {
 }
 
 func (s *directServer) next(h *handler) {
-	h.idle = true
+	h.idle = !s.stopping
 	if c := s.consumer; !h.listed {
 		h.listed, c.free = true, append(c.free, h)
 	}
@@ -40,7 +46,7 @@ func (c *consumer) callDirectly(id message.ID) model.Cause {
 	for len(c.free) > 0 {
 		h := c.free[len(c.free)-1]
 		c.free, h.listed = c.free[:len(c.free)-1], false
-		if !h.idle { // It has crashed since it was listed.
+		if !h.idle { // It has crashed or stopped since it was listed.
 			continue
 		}
 		h.idle = false
@@ -50,7 +56,7 @@ func (c *consumer) callDirectly(id message.ID) model.Cause {
 		h.take(d)
 		return model.None
 	}
-	if slices.ContainsFunc(c.instances, func(in *instance) bool { return in.up }) {
+	if slices.ContainsFunc(c.instances, func(in *instance) bool { return in.up && !in.stopping }) {
 		return model.NoFreeHandler
 	}
 	return model.ConsumerDown

@@ -1,10 +1,14 @@
 package client
 
-import "example.com/queuelab/sim/model"
+import (
+	"slices"
+
+	"example.com/queuelab/sim/model"
+)
 
 // Disconnect breaks the connections of a producer, or of one of a consumer's instances, from 1, or with
 // [model.AllInstances] of all of them. Both ends notice at once, and whatever is on its way between them is lost.
-func (p *Pool) Disconnect(name string, instance int) {
+func (p *Pool) Disconnect(name string, number int) {
 	cut := map[*caller]bool{}
 	for _, producer := range p.producers {
 		if producer.Name == name {
@@ -12,7 +16,7 @@ func (p *Pool) Disconnect(name string, instance int) {
 			cut[&producer.caller] = true
 		}
 	}
-	instances := p.runningInstances(name, instance)
+	instances := slices.DeleteFunc(p.presentInstances(name, number), func(in *instance) bool { return !in.up })
 	for _, in := range instances {
 		in.record(model.EventDisconnect, in.consumer.from, 0)
 		in.driver.onDisconnect()
@@ -27,20 +31,6 @@ func (p *Pool) Disconnect(name string, instance int) {
 	for _, in := range instances {
 		in.client.Disconnect(in.connectedAt)
 	}
-}
-
-func (p *Pool) runningInstances(consumer string, number int) (running []*instance) {
-	for _, c := range p.consumers {
-		if c.Name != consumer {
-			continue
-		}
-		for i, in := range c.instances {
-			if in.up && (number == model.AllInstances || number == i+1) {
-				running = append(running, in)
-			}
-		}
-	}
-	return running
 }
 
 // cut fails a call whose connection has broken. The service may or may not have carried it out.

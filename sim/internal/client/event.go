@@ -18,9 +18,11 @@ const (
 	callArrives
 	callReturns
 
-	messageDue // a producer
-	uploadDone // a message
-	cancelDue  // a cancellation
+	messageDue        // a producer
+	uploadDone        // a message
+	cancelDue         // a cancellation
+	scaleDue          // a scaler
+	dependencyHasRoom // a dependency
 
 	// The index names an instance.
 
@@ -31,6 +33,8 @@ const (
 	// The rest are void once their instance has crashed. The index names:
 
 	instanceStarts // an instance
+	stopMayEnd     // an instance
+	graceEnds      // an instance
 	pollDue        // an instance of the queue trigger
 	fetchDue       // a planned fetch
 
@@ -108,6 +112,10 @@ func (p *Pool) dispatchOther(ev engine.Event) {
 		m.template.producer.onUploaded(m)
 	case cancelDue:
 		p.cancels.At(index).start(index)
+	case scaleDue:
+		p.scalers[index].decide()
+	case dependencyHasRoom:
+		p.dependencies[index].admit()
 	case grantEnds:
 		p.instances[index].client.RefuseWaiting()
 	case connectionCloses, connectionHangs:
@@ -118,7 +126,7 @@ func (p *Pool) dispatchOther(ev engine.Event) {
 		if !f.handler.in.crashedSince(ev) {
 			f.onDue()
 		}
-	case instanceStarts, pollDue:
+	case instanceStarts, stopMayEnd, graceEnds, pollDue:
 		if in := p.instances[index]; !in.crashedSince(ev) {
 			in.dispatch(kind)
 		}
@@ -137,6 +145,10 @@ func (c *call) dispatch(kind eventKind) {
 	if c.purpose == settleMessage && !c.callerCrashed() {
 		c.receiver.prefetch.reopen()
 	}
+	if c.isCalledOff() {
+		c.callOff()
+		return
+	}
 	switch kind {
 	case callStarts:
 		c.start()
@@ -148,9 +160,14 @@ func (c *call) dispatch(kind eventKind) {
 }
 
 func (in *instance) dispatch(kind eventKind) {
-	if kind == instanceStarts {
+	switch kind {
+	case instanceStarts:
 		in.start()
-	} else {
+	case stopMayEnd:
+		in.endIfDone()
+	case graceEnds:
+		in.endGrace()
+	case pollDue:
 		in.driver.(*queueTrigger).wake()
 	}
 }
@@ -182,6 +199,6 @@ func (h *handler) dispatch(kind eventKind) {
 		h.in.driver.renew(h)
 	case checkpointDue:
 		h.planCheckpoint()
-		h.in.driver.saveProgress(h, h.resumed+h.pool.now()-h.startedAt)
+		h.in.driver.saveProgress(h, h.progress())
 	}
 }

@@ -48,6 +48,7 @@ type run struct {
 	renewUntil            time.Duration
 	renewal, checkpoint   engine.Timer
 	update                *call // a Storage Update that is on its way, with the next pop receipt
+	dependencyUse
 }
 
 // newCall begins a call to the entity that the handler reads from, about a delivery or about none.
@@ -122,7 +123,8 @@ func (h *handler) stopTimers() {
 
 // planCheckpoint has the run's progress saved later, without holding the run up.
 func (h *handler) planCheckpoint() {
-	if at := engine.Add(h.pool.now(), h.in.consumer.CheckpointEvery); at < h.workEndsAt {
+	every := h.in.consumer.CheckpointEvery
+	if at := engine.Add(h.pool.now(), every); every > 0 && at < h.workEndsAt {
 		h.checkpoint = h.timerInRun(at, checkpointDue)
 	}
 }

@@ -75,7 +75,7 @@ func (h *handler) offerNext() offered {
 	}
 	h.describeCurrent()
 	if send.Copy {
-		d.copyFrom(parent, &p.view)
+		d.copyFrom(handled, &p.view)
 	}
 	if send.Reply {
 		d.replyTo(&p.view, p)
@@ -95,14 +95,15 @@ func (d *derived) set(f filter.Field, v filter.Value) {
 }
 
 // copyFrom copies the handled message, whose fields the handler sees as view.
-func (d *derived) copyFrom(parent offered, view *filter.Message) {
+func (d *derived) copyFrom(handled *delivery, view *filter.Message) {
+	parent, retries := handled.offered, handled.retries
 	size, timeToLive := parent.asSent()
 	d.size, d.timeToLive, d.download = size, cmp.Or(d.timeToLive, timeToLive), parent.download()
 	for f, v := range view.System {
 		d.set(filter.Field(f), v)
 	}
 	for _, p := range view.User {
-		if p.Name != model.CompletedProperty && p.Name != model.DeadLetterReasonProperty {
+		if p.Name != model.CompletedProperty && p.Name != model.DeadLetterReasonProperty && (retries == 0 || !isRetryProperty(p)) {
 			d.user = append(d.user, p)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/queuelab/sim/engine"
+	"example.com/queuelab/sim/internal/history"
 	"example.com/queuelab/sim/model"
 )
 
@@ -15,20 +16,25 @@ type instance struct {
 	consumer *consumer
 	driver   driver
 	index    uint32
+	number   int // within its consumer, from 1
 	handlers []*handler
 	state    stateStore
 
 	up          bool
-	upAt        time.Duration
+	upAt        time.Duration // Never: its consumer scales, and does not have it now
 	connectedAt time.Duration // to Service Bus
 	restartedAt time.Duration // its worker, after a timeout
+	held        int           // its deliveries
+	orderlyStop
+	deployments []*deployment // that wait for it to be back
 }
 
 // driver is the part of an instance that differs between kinds of consumer: how it gets messages, and settles them.
 type driver interface {
 	callOwner
-	// start follows the start of the process, and stop its crash.
+	// start follows the start of the process, drain the order to stop, and stop its end.
 	start()
+	drain()
 	stop()
 	// next finds a free handler its next message.
 	next(*handler)
@@ -60,7 +66,10 @@ func (baseDriver) onDisconnect()                                   {}
 
 func (c *consumer) addInstance() {
 	p, number := c.pool, len(c.instances)+1
-	in := &instance{consumer: c, index: uint32(len(p.instances)), upAt: c.Start}
+	in := &instance{consumer: c, index: uint32(len(p.instances)), number: number, upAt: c.Start}
+	if number > c.Instances {
+		in.upAt = model.Never
+	}
 	switch {
 	case c.from.Service == model.NoService:
 		in.driver = &directServer{baseDriver{in}}
@@ -97,6 +106,15 @@ func (in *instance) start() {
 	in.up = true
 	in.record(model.EventRestart, in.consumer.from, 0)
 	in.driver.start()
+	in.continueDeployments()
+}
+
+func (in *instance) isRemoved() bool { return in.upAt == model.Never }
+
+func (in *instance) recordDetailed(kind model.EventKind, detail history.Detail) *history.Record {
+	r := in.pool.log.AddDetailed(in.pool.now(), kind, in.consumer.from.ID, detail)
+	r.Client = in.client.ID()
+	return r
 }
 
 func crashCause(silent bool) model.Cause {
@@ -108,9 +126,16 @@ func crashCause(silent bool) model.Cause {
 
 // crash kills the process: nothing that it holds is settled, and it starts afresh after down.
 func (in *instance) crash(down time.Duration, cause model.Cause, op model.Operation) {
+	in.end(model.EventCrash, down, cause, op)
+	in.pool.loops.onFault(in, "crashed")
+}
+
+// end is the end of the process, by a crash or after an orderly stop.
+func (in *instance) end(how model.EventKind, down time.Duration, cause model.Cause, op model.Operation) {
 	p := in.pool
-	in.upAt = max(in.upAt, engine.Add(p.now(), down))
-	r := in.record(model.EventCrash, in.consumer.from, 0)
+	in.upAt = max(in.upAt, engine.Add(p.now(), max(down, in.downAfterStop)))
+	in.orderlyStop = orderlyStop{}
+	r := in.record(how, in.consumer.from, 0)
 	r.Until, r.Cause, r.Operation = in.upAt, cause, op
 	if in.up && in.consumer.sessions { // The service learns of it after the calls that are on their way.
 		kind := connectionCloses
@@ -120,13 +145,17 @@ func (in *instance) crash(down time.Duration, cause model.Cause, op model.Operat
 		p.Clock.After(in.consumer.from.out, event(kind, in.index, 0))
 	}
 	in.crashEpoch++
-	p.Clock.At(in.upAt, in.event(instanceStarts, in.index))
+	if !in.isRemoved() {
+		p.Clock.At(in.upAt, in.event(instanceStarts, in.index))
+	}
 	if in.up {
 		in.driver.stop()
 		in.state.clear(&p.Service.Budget)
 		in.up, in.busyUntil = false, nil
 	}
-	p.loops.onFault(in, "crashed")
+	if in.isRemoved() {
+		in.continueDeployments()
+	}
 }
 
 // endConnection is the moment at which the service would learn of a crash. It does not learn of a silent one.

@@ -92,7 +92,7 @@ func lastPlannedChange(s *model.Scenario) (last time.Duration) {
 		}
 	}
 	for _, f := range s.Faults {
-		note(engine.Add(f.At, f.For), f.During.From, f.During.To)
+		note(engine.Add(f.At, f.For+f.Grace), f.During.From, f.During.To)
 	}
 	for i := range s.Consumers {
 		c := &s.Consumers[i]

@@ -15,13 +15,23 @@ func (l *pollingLoop) start() {
 	}
 }
 
+func (l *pollingLoop) drain() {
+	for _, h := range l.handlers {
+		l.giveBack(&h.batch, nil)
+	}
+}
+
 func (l *pollingLoop) stop() {
 	for _, h := range l.handlers {
 		h.reset()
 	}
 }
 
-func (l *pollingLoop) next(h *handler) { h.newCall(getMessages, model.OpGetMessages, nil).start() }
+func (l *pollingLoop) next(h *handler) {
+	if !l.stopping {
+		h.newCall(getMessages, model.OpGetMessages, nil).start()
+	}
+}
 
 func (l *pollingLoop) keepLock(h *handler) { l.planRenewal(h, l.consumer.RenewEvery) }
 
@@ -42,6 +52,8 @@ func (l *pollingLoop) settle(h *handler) {
 		l.delete(h, model.None)
 	case l.failedForLastTime(h):
 		l.poison(h, model.Poisoned)
+	case h.backsOff():
+		l.delayRetry(h)
 	default:
 		h.dropCurrent()
 	}
@@ -49,6 +61,9 @@ func (l *pollingLoop) settle(h *handler) {
 
 func (l *pollingLoop) onCallDone(c *call) {
 	switch h := c.handler; {
+	case c.purpose == releaseMessage:
+	case c.purpose == getMessages && l.stopping:
+		l.giveBack(&c.got, nil)
 	case c.purpose == getMessages && c.got.empty():
 		h.sleep(l.consumer.PollInterval)
 	case c.purpose == getMessages:

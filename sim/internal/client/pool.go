@@ -69,6 +69,11 @@ type Pool struct {
 	instances    []*instance
 	receivers    []*receiver
 	handlers     []*handler
+	scalers      []*scaler
+	dependencies []*dependency
+	dependents   map[string][]*consumer // by the name in their dependsOn
+	waitLinks    container.Links        // of the handlers that wait for a dependency
+	retryCopies  int64                  // numbers the ids of the copies that consumers schedule
 
 	catalog    catalog
 	calls      container.Slab[call]
@@ -103,10 +108,11 @@ func NewPool(c Config) (*Pool, error) {
 	for i := range c.Scenario.Producers {
 		p.addProducer(&c.Scenario.Producers[i])
 	}
-	prefetched := 0
+	prefetched, dependencies := 0, p.addDependencies()
+	p.dependents = map[string][]*consumer{}
 	for i := range c.Scenario.Consumers {
 		declared, receivers := &c.Scenario.Consumers[i], len(p.receivers)
-		p.addConsumer(declared)
+		p.addConsumer(declared, dependencies)
 		prefetched += (len(p.receivers) - receivers) * min(declared.PrefetchCount, model.MaxPrefetched+1)
 		if prefetched > model.MaxPrefetched {
 			return nil, fmt.Errorf("consumer %q: prefetch buffers have room for more than a million messages in all, "+
@@ -174,7 +180,7 @@ func (d *destination) afterRoundTrips(now time.Duration, calls int) time.Duratio
 func (p *Pool) Start() error {
 	startInstances := func(direct bool) {
 		for _, in := range p.instances {
-			if (in.consumer.From == "") == direct {
+			if (in.consumer.From == "") == direct && !in.isRemoved() {
 				p.Clock.At(in.consumer.Start, in.event(instanceStarts, in.index))
 			}
 		}
@@ -186,6 +192,9 @@ func (p *Pool) Start() error {
 		}
 	}
 	startInstances(false)
+	for _, s := range p.scalers {
+		s.planDecision(s.consumer.Start)
+	}
 	return nil
 }
 
@@ -204,12 +213,33 @@ func (p *Pool) WatchGrants() {
 }
 
 // Crash kills one of a consumer's instances, from 1, or with [model.AllInstances] all of them.
-func (p *Pool) Crash(consumer, instance int, down time.Duration, silent bool) {
-	for i, in := range p.consumers[consumer].instances {
-		if instance == model.AllInstances || instance == i+1 {
-			in.crash(down, crashCause(silent), model.NoOperation)
+func (p *Pool) Crash(consumer string, instance int, down time.Duration, silent bool) {
+	for _, in := range p.presentInstances(consumer, instance) {
+		in.crash(down, crashCause(silent), model.NoOperation)
+	}
+}
+
+// DrawInstance picks the number of one of a consumer's instances. If it has none now, a fault finds nothing under that number.
+func (p *Pool) DrawInstance(consumer string, bits engine.Bits) int {
+	present := p.presentInstances(consumer, model.AllInstances)
+	if len(present) == 0 {
+		return 1
+	}
+	return present[bits.Below(uint64(len(present)))].number
+}
+
+// presentInstances leaves out those that a scaling consumer does not have now.
+func (p *Pool) presentInstances(name string, number int) (present []*instance) {
+	i := slices.IndexFunc(p.consumers, func(c *consumer) bool { return c.Name == name })
+	if i < 0 {
+		return nil
+	}
+	for _, in := range p.consumers[i].instances {
+		if !in.isRemoved() && (number == model.AllInstances || number == in.number) {
+			present = append(present, in)
 		}
 	}
+	return present
 }
 
 // Busy reports whether a client is in the middle of something that keeps a run without until alive.
@@ -221,8 +251,8 @@ func (p *Pool) HasWork() bool { return slices.ContainsFunc(p.consumers, (*consum
 // Offered is how many messages producers have offered.
 func (p *Pool) Offered() int64 { return p.catalog.produced }
 
-// Stop ends the run. Runs still in progress count towards utilization for as long as they lasted.
-func (p *Pool) Stop() {
+// End ends the run. Runs still in progress count towards utilization for as long as they lasted.
+func (p *Pool) End() {
 	for _, h := range p.handlers {
 		h.cutRun()
 	}

@@ -12,13 +12,14 @@ import (
 
 // prefetcher keeps a receiver's buffer full. Each free place is a unit of credit on one link (SB-PRE-1).
 type prefetcher struct {
-	receiver *receiver
-	buffer   deliveryList
-	asked    int    // credit that is given, and not yet answered
-	inUse    int    // places of messages that have gone to handlers (SB-PRE-10)
-	freed    int    // those of them that are free, and not yet offered to the service
-	epoch    uint16 // goes up with each link that ends
-	stopped  int    // idle handlers that have waited for sessionIdleTimeout, and take no more from this session
+	receiver      *receiver
+	places, group int // see [model.Consumer.PrefetchPlaces]
+	buffer        deliveryList
+	asked         int    // credit that is given, and not yet answered
+	inUse         int    // places of messages that have gone to handlers (SB-PRE-10)
+	freed         int    // those of them that are free, and not yet offered to the service
+	epoch         uint16 // goes up with each link that ends
+	stopped       int    // idle handlers that have waited for sessionIdleTimeout, and take no more from this session
 
 	link        service.Link
 	linkSession message.SessionToken
@@ -85,8 +86,8 @@ func (p *prefetcher) onDisconnect() {
 		return
 	}
 	at := engine.Add(in.pool.now(), minPause)
-	if options := &in.consumer.Retry; maxRetries(options, model.ServiceBus) > 0 {
-		at = engine.Add(in.pool.now(), options.BackOff(model.ServiceBus, 1, in.random.Next()))
+	if maxRetries(&in.consumer.Retry, model.ServiceBus) > 0 {
+		at = engine.Add(in.pool.now(), in.options.RetryWait(model.ServiceBus, 1, in.random.Next()))
 		retry := in.record(model.EventRetry, in.consumer.from, 0)
 		retry.Operation, retry.Cause, retry.Until = model.OpReceive, model.ConnectionLost, at
 	}
@@ -114,7 +115,7 @@ func (p *prefetcher) forgetDisconnect() {
 // topUp gives as much credit as the buffer has room for.
 func (p *prefetcher) topUp() {
 	r := p.receiver
-	room := r.in.consumer.PrefetchCount - p.asked - p.buffer.length - p.inUse
+	room := p.places - p.asked - p.buffer.length - p.inUse
 	if room <= 0 || r.phase != open || r.paused || p.disconnected {
 		return
 	}
@@ -127,7 +128,7 @@ func (p *prefetcher) topUp() {
 // freePlaces offers free places to the service, in groups (SB-PRE-11).
 func (p *prefetcher) freePlaces(places int) {
 	p.freed = min(p.freed+places, p.inUse)
-	if p.freed >= model.PrefetchGroup(p.receiver.in.consumer.PrefetchCount) {
+	if p.freed >= p.group {
 		p.inUse, p.freed = p.inUse-p.freed, 0
 		p.topUp()
 	}
@@ -136,7 +137,7 @@ func (p *prefetcher) freePlaces(places int) {
 // serve adds a call's credit to the link.
 func (p *prefetcher) serve(c *call) {
 	client, mode, session := c.by.client, p.receiver.in.consumer.Mode, c.extra.session.Token
-	if c.callerCrashed() { // The link is gone, so the credit gets only what is there now.
+	if c.callerCrashed() || c.by.instance.stopping { // The link is gone, so the credit gets only what is there now.
 		c.forEachCredit(func(c *call) { client.Receive(c.to.ID, &message.Receive{Mode: mode, Session: session, Count: 1}, c) })
 		return
 	}
@@ -177,6 +178,8 @@ func (p *prefetcher) onReceived(c *call) {
 	r := p.receiver
 	p.asked--
 	switch {
+	case r.in.stopping:
+		r.in.giveBack(&c.got, r)
 	case r.phase != open:
 	case !c.got.empty() && p.waiting() > 0:
 		p.handOver(r.idle.pop(), c.got.pop())

@@ -19,16 +19,17 @@ func newProcessor(in *instance) *processor {
 	c := in.consumer
 	p := &processor{baseDriver: baseDriver{in}}
 	p.renews = c.MaxAutoLockRenewalDuration > 0 && !c.Batched && (c.sessions || !c.takes) // FN-SB-10
-	receivers, handlersEach := 1, c.Handlers(model.ServiceBus)
-	if c.sessions {
-		receivers, handlersEach = c.Concurrency, max(c.MaxConcurrentCallsPerSession, 1)
-		if c.SessionIDs != nil {
-			receivers = min(receivers, len(c.SessionIDs))
-		}
+	receivers := c.Receivers(c.sessions)
+	handlersEach := c.Handlers(model.ServiceBus) / receivers
+	if c.SessionIDs != nil {
+		receivers = min(receivers, len(c.SessionIDs))
 	}
 	for range receivers {
 		r := &receiver{processor: p, in: in, index: uint32(len(c.pool.receivers))}
 		r.handlers, r.prefetch.receiver = in.addHandlers(handlersEach, r), r
+		if c.PrefetchCount > 0 {
+			r.prefetch.places, r.prefetch.group = c.PrefetchPlaces(handlersEach)
+		}
 		p.receivers, c.pool.receivers = append(p.receivers, r), append(c.pool.receivers, r)
 	}
 	return p
@@ -46,6 +47,12 @@ func (p *processor) start() {
 		} else {
 			r.open()
 		}
+	}
+}
+
+func (p *processor) drain() {
+	for _, r := range p.receivers {
+		r.drain()
 	}
 }
 
@@ -86,7 +93,7 @@ func (p *processor) next(h *handler) {
 	switch r := h.receiver; {
 	case !h.done.empty():
 		p.endBatch(h)
-	case h.toFetch.Len() > 0:
+	case h.toFetch.Len() > 0 && !p.stopping:
 		r.fetchDeferred(h)
 	case !r.prefetch.buffer.empty(): // even one whose lock has expired (SB-PRE-3)
 		r.prefetch.handOver(h, r.prefetch.buffer.pop())
@@ -108,7 +115,7 @@ func (p *processor) serve(c *call) {
 	case receiveMessages:
 		c.receiver.serveReceive(c)
 	case settleMessage:
-		_, status := p.client.Settle(c.to.ID, &message.Settlement{Delivery: &c.delivery.Delivery, How: c.op})
+		_, status := p.client.Settle(c.to.ID, &message.Settlement{Delivery: &c.delivery.Delivery, How: c.op, Replaced: c.delivery.replaced})
 		c.reply(status)
 	default:
 		p.serveOther(c)
@@ -121,7 +128,9 @@ func (p *processor) serveOther(c *call) {
 		r.prefetch.serve(c)
 	case receiveDeferred: // It is always locked, whatever the consumer's mode.
 		p.client.ReceiveDeferred(id, model.PeekLock, r.session.Token, c.extra.sequences[:1], c)
-	case renewLock:
+	case scheduleCopy:
+		c.reply(p.serveCopy(c))
+	case renewLock, releaseMessage:
 		until, status := p.client.Settle(id, &message.Settlement{Delivery: &c.delivery.Delivery, How: c.op})
 		c.more().lockedUntil = until
 		c.reply(status)
@@ -151,6 +160,8 @@ func (p *processor) onOtherDone(c *call) {
 		r.onFetched(c)
 	case renewLock:
 		p.onRenewed(c)
+	case scheduleCopy:
+		p.onCopyScheduled(c)
 	case commitTransaction:
 		p.onCommitted(c)
 	case acceptSession:

@@ -33,6 +33,9 @@ func (t *queueTrigger) start() {
 	t.poll()
 }
 
+// drain has nothing to give back: the trigger starts what it gets at once (FN-Q-14).
+func (t *queueTrigger) drain() {}
+
 func (t *queueTrigger) stop() {
 	for _, h := range t.handlers {
 		h.reset()
@@ -47,7 +50,7 @@ func (t *queueTrigger) shutDown(c *call) { t.crash(hostRestart, c.status, c.op) 
 
 // poll fetches again if few enough invocations are running (FN-Q-3).
 func (t *queueTrigger) poll() {
-	if t.busy || len(t.handlers)-len(t.idle) > t.consumer.NewBatchThreshold {
+	if t.busy || t.stopping || len(t.handlers)-len(t.idle) > t.consumer.NewBatchThreshold {
 		return
 	}
 	t.busy, t.written = true, false
@@ -65,6 +68,7 @@ func (t *queueTrigger) wake() {
 
 func (t *queueTrigger) onCallDone(c *call) {
 	switch h := c.handler; {
+	case c.purpose == releaseMessage:
 	case c.purpose == getMessages || c.purpose == findQueue:
 		t.onPolled(c)
 	case c.purpose == extendVisibility:
@@ -118,6 +122,9 @@ func (t *queueTrigger) decode(got *deliveryList) {
 
 // invoke starts what a Get has returned (FN-Q-2).
 func (t *queueTrigger) invoke() {
+	if t.stopping {
+		t.giveBack(&t.fetched, nil)
+	}
 	if t.fetched.empty() {
 		t.backOff()
 		return
@@ -213,7 +220,7 @@ func (t *queueTrigger) settle(h *handler) {
 	case t.failedForLastTime(h):
 		t.poison(h, model.Poisoned)
 	case t.consumer.poison != nil: // FN-Q-8
-		h.newCall(delayRetry, model.OpUpdateMessage, h.current).start()
+		t.delayRetry(h)
 	default:
 		h.dropCurrent()
 	}

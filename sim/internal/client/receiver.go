@@ -32,7 +32,7 @@ type receiver struct {
 	renewal      engine.Timer
 }
 
-// phase is where a receiver stands with its session. One without sessions is open whenever its instance is up.
+// phase is where a receiver stands with its session. One without sessions is open until its instance is told to stop.
 type phase uint8
 
 const (
@@ -65,6 +65,10 @@ func (r *receiver) allIdle() bool { return len(r.idle) == len(r.handlers) }
 
 // open sets the handlers to work.
 func (r *receiver) open() {
+	if r.in.stopping { // It has been given a session too late.
+		r.leaveSession()
+		return
+	}
 	r.phase = open
 	if r.in.consumer.PrefetchCount > 0 {
 		r.prefetch.open()
@@ -80,6 +84,24 @@ func (r *receiver) onLinkBroken() {
 	r.broken = r.broken || r.in.consumer.sessions && r.phase != closed
 	r.prefetch.buffer.dropAll(model.ConnectionLost)
 	r.prefetch.forgetPlaces()
+}
+
+// drain ends the waiting receives, and gives back what no handler has begun. Only this process has the rest of a batch in
+// receive-and-delete, and under Functions that rest is part of a running invocation. So those batches go on.
+func (r *receiver) drain() {
+	client, c := r.in.client, r.in.consumer
+	r.accept.cancel(client)
+	r.prefetch.detach()
+	for _, h := range r.handlers {
+		client.Drain(h.receive.link)
+		if !c.takes && !c.invokesBatches() {
+			r.in.giveBack(&h.batch, r)
+		}
+	}
+	r.in.giveBack(&r.prefetch.buffer, r)
+	if r.phase == open {
+		r.leaveSession()
+	}
 }
 
 // reset follows a crash.
@@ -121,7 +143,7 @@ func (r *receiver) serveReceive(c *call) {
 	if h.toFetch.Len() > 0 {
 		request.Wait = 0
 	}
-	if c.callerCrashed() {
+	if c.callerCrashed() || r.in.stopping {
 		request.Wait, request.Linger = 0, 0
 		r.in.client.Receive(c.to.ID, &request, c)
 		return
@@ -131,6 +153,9 @@ func (r *receiver) serveReceive(c *call) {
 
 func (r *receiver) onReceived(c *call) {
 	h, consumer := c.handler, r.in.consumer
+	if r.in.stopping && !consumer.takes {
+		r.in.giveBack(&c.got, r)
+	}
 	if !c.got.empty() {
 		if c.sessionIdle && r.fetchesAhead == 0 { // FN-SB-12
 			r.phase = leaving

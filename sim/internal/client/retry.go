@@ -22,7 +22,7 @@ func (c *call) onFailure() {
 		c.onLinkBroken()
 	case c.status == model.ReplyLost && c.by.instance != nil:
 		c.pool.loops.onFault(c.by.instance, "lost a reply")
-	case c.status == model.ServiceBusy:
+	case c.status == model.ServiceBusy && c.by.options.Language == model.DotNet:
 		c.markBusy()
 	}
 	if c.transient() && c.mayRetry() {
@@ -46,7 +46,8 @@ func (c *call) transient() bool {
 }
 
 func (c *call) mayRetry() bool {
-	once := c.purpose == commitTransaction || c.purpose == closeSession || c.leavesNoLink()
+	once := c.purpose == commitTransaction || c.purpose == closeSession || c.op == model.OpRelease || c.leavesNoLink() ||
+		c.isCalledOff()
 	return !once && int(c.retries) < maxRetries(c.retryOptions(), c.to.Service) && !c.outlivedRun()
 }
 
@@ -61,7 +62,7 @@ func (c *call) retry() {
 	p := c.pool
 	c.retries++
 	c.stage = unsent
-	at := engine.Add(p.now(), c.retryOptions().BackOff(c.to.Service, int(c.retries), c.by.random.Next()))
+	at := engine.Add(p.now(), c.by.options.RetryWait(c.to.Service, int(c.retries), c.by.random.Next()))
 	if c.renewsTooLate(at) {
 		c.giveUpRenewal()
 		return

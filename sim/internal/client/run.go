@@ -11,22 +11,20 @@ import (
 
 // beginRun calls the user's code with the current delivery.
 func (h *handler) beginRun() {
-	p, c, d, now := h.pool, h.in.consumer, h.current, h.pool.now()
-	h.attempt, h.running, h.working, h.startedAt, h.resumed, h.sent = d.countRun(), true, true, now, 0, 0
+	c, d, now := h.in.consumer, h.current, h.pool.now()
+	h.attempt, h.running, h.working, h.startedAt, h.resumed, h.sent = d.countRun()+uint32(d.retries), true, true, now, 0, 0
 	h.failure, h.outcome, h.applied = model.None, model.ThenComplete, nil
 	caseNumber := 0
 	if len(c.cases) > 0 {
 		caseNumber = h.applyCase()
 	}
-	span, allowed := h.workAhead(), c.FunctionTimeout
-	if allowed != model.Never && c.Batched { // One invocation has the whole batch.
-		allowed = max(allowed-(now-h.receivedAt), 0)
+	span := h.workAhead()
+	if c.limits != nil {
+		h.work, h.waited = span, 0
+		h.takePlaces()
 	}
-	switch {
-	case span > allowed:
-		h.failure, span = model.FunctionTimedOut, allowed // FN-CFG-5
-	case c.downtimes != nil && c.dependencyDown(now):
-		h.failure = model.DependencyDown
+	if h.waitsFor == nil && (c.DependsOn != nil || c.FunctionTimeout != model.Never) {
+		span = h.spanOf(span)
 	}
 	r := d.record(model.EventRun)
 	r.Span, r.Resumed, r.Handler, r.Case = span, h.resumed, h.number, uint16(caseNumber)
@@ -37,15 +35,51 @@ func (h *handler) beginRun() {
 			r.Cause = model.Misrouted
 		}
 	}
-	h.workEndsAt = engine.Add(now, span)
-	if h.workEndsAt == model.Never && p.Scenario.Until == model.Never {
-		p.loops.fail("the work on message %q takes for ever", p.catalog.store.MessageID(d.Message))
+	if h.waitsFor != nil {
+		h.beginWait()
+	} else {
+		h.beginWork(span)
 	}
-	p.Clock.At(h.workEndsAt, h.in.event(workEnds, h.index))
 	h.in.driver.keepLock(h)
-	if c.CheckpointEvery > 0 {
+	if c.CheckpointEvery > 0 && h.waitsFor == nil {
 		h.planCheckpoint()
 	}
+}
+
+// spanOf is how long the run goes on if this work begins now. It notes a failure that is certain already.
+func (h *handler) spanOf(work time.Duration) time.Duration {
+	if h.failure == model.DependencyFull {
+		return 0
+	}
+	span, allowed := h.slowed(work), h.timeAllowed()
+	switch {
+	case span > allowed:
+		h.failure, span = model.FunctionTimedOut, allowed // FN-CFG-5
+	case h.in.consumer.dependencyDown(h.pool.now()):
+		h.failure = model.DependencyDown
+	}
+	return span
+}
+
+// timeAllowed is what is left of functionTimeout.
+func (h *handler) timeAllowed() time.Duration {
+	c, invokedAt := h.in.consumer, h.startedAt
+	if c.FunctionTimeout == model.Never {
+		return model.Never
+	}
+	if c.Batched { // One invocation has the whole batch.
+		invokedAt = h.receivedAt
+	}
+	return max(c.FunctionTimeout-(h.pool.now()-invokedAt), 0)
+}
+
+func (h *handler) beginWork(span time.Duration) {
+	p := h.pool
+	h.workEndsAt = engine.Add(p.now(), span)
+	if h.workEndsAt == model.Never && p.Scenario.Until == model.Never {
+		p.loops.fail("the work on message %q takes for ever", p.catalog.store.MessageID(h.current.Message))
+	}
+	p.Clock.At(h.workEndsAt, h.in.event(workEnds, h.index))
 }
 
 // applyCase finds the first case that applies, and returns its number or 0.
@@ -105,6 +139,12 @@ func (h *handler) workAhead() time.Duration {
 
 func (h *handler) endWork() {
 	h.working = false
+	if h.waitsFor != nil {
+		h.failure = model.FunctionTimedOut
+	}
+	if h.places > 0 {
+		h.leaveDependencies()
+	}
 	if h.failure == model.FunctionTimedOut {
 		h.endRun()
 		h.in.restartWorker()
@@ -159,6 +199,9 @@ func (h *handler) cutRun() {
 
 func (h *handler) stopRun(kind model.EventKind) *history.Record {
 	h.running, h.working = false, false
+	if h.places > 0 || h.waitsFor != nil {
+		h.leaveDependencies()
+	}
 	if h.renewal != (engine.Timer{}) || h.checkpoint != (engine.Timer{}) {
 		h.stopTimers()
 	}

@@ -20,6 +20,9 @@ func (c *consumer) endsSession(status model.Cause) bool {
 }
 
 func (r *receiver) acceptSession() {
+	if r.in.stopping {
+		return
+	}
 	if r.in.consumer.SessionIDs != nil {
 		r.session.ID = r.processor.freeSessions.Pop()
 	}
@@ -57,7 +60,7 @@ func (r *receiver) serveAccept(c *call) {
 	switch client, consumer := r.in.client, r.in.consumer; {
 	case consumer.SessionIDs != nil:
 		client.AcceptSession(c.to.ID, c.extra.session.ID, c)
-	case c.callerCrashed():
+	case c.callerCrashed() || r.in.stopping:
 		client.AcceptNextSession(c.to.ID, 0, c)
 	default:
 		r.accept = waitingCall{c, client.AcceptNextSession(c.to.ID, consumer.Retry.TryTimeout, c)}
@@ -145,7 +148,7 @@ func (c *call) lostLockWhileWaiting() bool {
 }
 
 func (r *receiver) closeIfIdle() {
-	if r.phase == leaving && r.allIdle() {
+	if r.phase == leaving && r.allIdle() && r.in.consumer.sessions {
 		r.forgetSession()
 		r.newCall(closeSession, model.OpCloseSession).start()
 	}

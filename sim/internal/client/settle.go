@@ -6,6 +6,9 @@ import "example.com/queuelab/sim/model"
 func (p *processor) settlementOf(outcome model.Outcome) model.Operation {
 	switch outcome {
 	case model.ThenFail:
+		if p.consumer.Language == model.Java && !p.consumer.AutoCompleteMessages { // SB-SDK-1
+			return model.NoOperation
+		}
 		return model.OpAbandon
 	case model.ThenDeadLetter:
 		return model.OpDeadLetter
@@ -23,18 +26,26 @@ func (p *processor) settlementOf(outcome model.Outcome) model.Operation {
 func (c *consumer) invokesBatches() bool { return c.Batched && c.Host == model.Functions }
 
 func (p *processor) settle(h *handler) {
-	c, op := p.consumer, p.settlementOf(h.outcome)
+	op := p.settlementOf(h.outcome)
 	if h.applied != nil {
 		if op == model.OpDefer && h.applied.FetchAfter != model.Never {
 			h.receiver.planFetch(h, h.applied.FetchAfter)
 		}
-		if h.applied.Transaction && op != model.OpAbandon {
+		if h.applied.Transaction && h.outcome != model.ThenFail {
 			p.commit(h, op)
 			return
 		}
 		h.rollBack()
 	}
-	d := h.current
+	if h.backsOff() {
+		p.backOff(h)
+	} else {
+		p.settleAs(h, op)
+	}
+}
+
+func (p *processor) settleAs(h *handler, op model.Operation) {
+	c, d := p.consumer, h.current
 	h.current = nil
 	switch {
 	case c.invokesBatches() && !c.takes && op == model.OpAbandon:
@@ -117,7 +128,11 @@ func (p *processor) onSettled(c *call) {
 }
 
 func (p *processor) dropUnsettled(h *handler, d *delivery) {
-	if h.receiver.prefetch.hasPlace(d) && !p.consumer.sessions { // SB-PRE-10
+	switch {
+	case !h.receiver.prefetch.hasPlace(d):
+	case p.consumer.Language != model.DotNet: // Only .NET waits for the settlement (SB-SDK-2, SB-SDK-7).
+		h.receiver.prefetch.freePlaces(1)
+	case !p.consumer.sessions: // SB-PRE-10
 		p.pool.Clock.At(max(d.LockedUntil, p.pool.now()), p.event(bufferPlaceFreed, h.receiver.index))
 	}
 	d.drop(model.None)

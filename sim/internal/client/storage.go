@@ -30,8 +30,10 @@ func (s *storageDriver) serve(c *call) {
 		}
 	case extendVisibility:
 		status = s.serveExtension(c)
-	case delayRetry: // FN-Q-8
-		_, status = s.client.UpdateMessage(id, &d.Delivery, s.consumer.VisibilityTimeout, nil)
+	case delayRetry:
+		status = s.serveDelay(c)
+	case releaseMessage:
+		_, status = s.client.UpdateMessage(id, &d.Delivery, 0, nil)
 	case putInPoisonQueue: // FN-Q-9
 		_, status = s.client.PutMessage(id, &message.Put{Message: d.Message, Size: int64(d.Size), Text: d.Text, Cause: c.why})
 	case deleteMessage:

@@ -42,6 +42,7 @@ func (d *Decoder) Decode(log *Log, verdicts []Verdict, observe func(model.Event)
 			Until: r.Until, Span: r.Span, Resumed: r.Resumed, Size: r.Size, StoredBytes: int64(r.StoredBytes), Units: int(r.Units),
 			Operation: r.Operation, Rule: d.rules[r.Rule], Case: int(r.Case), Target: detail.Target, Planned: detail.Planned,
 			Definition: detail.Definition, Reason: detail.Reason, Description: detail.Description,
+			Attempt: detail.Attempt, Length: detail.Length, Instances: detail.Instances,
 		}
 		if r.Target != 0 {
 			e.Target = d.entities[r.Target]

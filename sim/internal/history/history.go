@@ -39,10 +39,12 @@ type Record struct {
 // Detail holds what few records need, and no number can say.
 type Detail struct {
 	Session    string // of a session's lock
-	Target     string // of an outage or a failover
+	Target     string // of an outage, a failover or a wait for a dependency
 	Planned    bool
 	Definition *model.Definition
 	Reported   *Reported // of EventWorkDone, and of a refusal of a pop receipt
+
+	Attempt, Length, Instances int
 
 	Reason, Description string // that a receiver gave a dead letter
 }
@@ -58,8 +60,8 @@ type Reported struct {
 type Log struct {
 	Records []Record
 	Details []Detail
-	// Verbose asks for what changes no figure too: EventFilter, EventBuffer, EventLetGo, the records of sessions, and the
-	// size of an offer.
+	// Verbose asks for what changes no figure too: EventFilter, EventBuffer, EventLetGo, the records of sessions and of
+	// waits for a dependency, and the size of an offer.
 	Verbose bool
 }
 

@@ -11,6 +11,12 @@ import (
 type client struct {
 	*model.ClientDefinition
 	delays bool // a producer whose messages may not be due when they are offered
+
+	// Of a simulated instance.
+	consumer *consumer
+	reads    *entity
+	present  bool
+	stopMark int // the mark of the stop that it is in, from 1; 0: none
 }
 
 func (l *Ledger) clientOf(r *history.Record) *client {
@@ -54,7 +60,7 @@ func (l *Ledger) learnClient(r *history.Record, d *model.ClientDefinition) {
 		l.reject(r, "client %d is out of order", d.ID)
 		return
 	}
-	l.clients = append(l.clients, client{d, d.Producer != nil && isDelayed(&d.Producer.Message)})
+	l.clients = append(l.clients, client{ClientDefinition: d, delays: d.Producer != nil && isDelayed(&d.Producer.Message)})
 	if d.Consumer == nil {
 		return
 	}
@@ -62,17 +68,26 @@ func (l *Ledger) learnClient(r *history.Record, d *model.ClientDefinition) {
 	if e == nil {
 		return
 	}
-	if n := len(e.consumers); n > 0 && e.consumers[n-1].Consumer == d.Consumer {
-		e.consumers[n-1].instances++
-		return
+	if n := len(e.consumers); n == 0 || e.consumers[n-1].Consumer != d.Consumer {
+		l.learnConsumer(d.Consumer, e)
 	}
-	e.consumers = append(e.consumers, consumer{d.Consumer, 1})
-	e.awaitStatesOf(d.Consumer)
+	instance := &l.clients[d.ID-1]
+	instance.consumer, instance.reads = e.consumers[len(e.consumers)-1], e
+	instance.consumer.announced++
+}
+
+func (l *Ledger) learnConsumer(settings *model.Consumer, e *entity) {
+	added := &consumer{Consumer: settings}
+	if settings.Scale != nil {
+		added.series = new(newSeries())
+	}
+	e.consumers, l.consumers = append(e.consumers, added), append(l.consumers, added)
+	e.awaitStatesOf(settings)
 	if e.inVariant && e.series == nil {
 		e.series = new(newSeries())
 	}
 	l.routesStale, l.anyConsumer = true, true
-	for _, c := range d.Consumer.Handle {
+	for _, c := range settings.Handle {
 		l.handlersDelay = l.handlersDelay || slices.ContainsFunc(c.Send, func(s model.Send) bool { return isDelayed(&s.Message) })
 	}
 }

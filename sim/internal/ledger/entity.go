@@ -12,7 +12,8 @@ type entity struct {
 	model.Entity
 	inVariant bool
 	forwardTo string
-	consumers []consumer // those that are simulated
+	consumers []*consumer // those that are simulated
+	instances instanceCount
 	// awaited is true for the states in which a copy is due, and one of the consumers would get it.
 	awaited [model.Taken + 1]bool
 	// waitsIn is where a message that is sent here waits for a consumer: this entity, the end of its forwarding, or
@@ -45,11 +46,6 @@ type counters struct {
 	latency, roundTrip histogram
 }
 
-type consumer struct {
-	*model.Consumer
-	instances int
-}
-
 // advance closes the instant of the entity's last change, if that is over.
 func (e *entity) advance(now time.Duration) {
 	if now == e.changedAt {
@@ -74,7 +70,7 @@ func (l *Ledger) entityOf(r *history.Record) *entity {
 // capacity is the handler time that the entity's consumers have had by the end, down time included.
 func (e *entity) capacity(end time.Duration) (sum uint128) {
 	for _, c := range e.consumers {
-		sum.addProduct(int64(c.instances*c.Handlers(e.Service)), max(end-c.Start, 0))
+		sum.merge(c.handlerTime(e.Service, end))
 	}
 	return sum
 }

@@ -26,16 +26,31 @@ type bucket struct {
 	longest time.Duration
 }
 
-func (h *histogram) add(d time.Duration) {
+// bucketID names a bucket; 0 is none.
+type bucketID uint16
+
+const bucketIDs = (64-bucketBits)<<bucketBits + 1
+
+func (h *histogram) add(d time.Duration) bucketID {
 	h.durationSum.add(d)
 	h.longest = max(h.longest, d)
 	n := bits.Len64(uint64(d) >> bucketBits) // Octaves 0 and 1 count single nanoseconds.
 	if n >= len(h.octaves) || h.octaves[n] == nil {
 		h.open(n)
 	}
-	b := &h.octaves[n][d>>max(n-1, 0)&(1<<bucketBits-1)]
+	i := int(d >> max(n-1, 0) & (1<<bucketBits - 1))
+	b := &h.octaves[n][i]
 	b.count++
 	b.longest = max(b.longest, d)
+	return bucketID(n<<bucketBits + i + 1)
+}
+
+// remove takes durations out of the percentiles. The sum and the longest stay as they were.
+func (h *histogram) remove(id bucketID, count int64) {
+	if id != 0 && count > 0 {
+		h.octaves[(id-1)>>bucketBits][(id-1)&(1<<bucketBits-1)].count -= count
+		h.count -= count
+	}
 }
 
 func (h *histogram) open(n int) {

@@ -23,9 +23,11 @@ type Ledger struct {
 	unknown     bool  // the record being read names an entity or a message that there is not
 	verdicts    []history.Verdict
 
-	run      model.RunDefinition
-	entities []*entity // by id, less 1
-	clients  []client  // by id, less 1
+	run       model.RunDefinition
+	entities  []*entity // by id, less 1
+	clients   []client  // by id, less 1
+	consumers []*consumer
+	instances instanceCount
 	// routesStale says that an announcement may have changed an entity's waitsIn.
 	routesStale, anyConsumer, handlersDelay bool
 
@@ -35,6 +37,8 @@ type Ledger struct {
 	// What messages and sessions have to remember in entities beyond their first.
 	moreProgress overflow[progress]
 	moreOrder    overflow[order]
+	families     families
+	backOffs     map[placed]backOff
 	works        *works // nil unless real clients can report their work
 
 	offered, acknowledged, sendFailed, duplicates, unmatched, claimChecks int64
@@ -51,7 +55,10 @@ type Ledger struct {
 // New makes the ledger of a run. It asks for the name of a live message's session only for consumers that accept
 // sessions by name.
 func New(sessionName func(message.Session) string) *Ledger {
-	return &Ledger{sessionName: sessionName, run: model.RunDefinition{Until: model.Never}, series: newSeries(), sends: newSeries()}
+	return &Ledger{
+		sessionName: sessionName, run: model.RunDefinition{Until: model.Never}, series: newSeries(), sends: newSeries(),
+		backOffs: map[placed]backOff{},
+	}
 }
 
 // Read takes the next records, which are in order of time. It returns its verdicts on them, good until the next call.
@@ -89,7 +96,7 @@ func (l *Ledger) Read(log *history.Log) []history.Verdict {
 		case model.EventUnmatched:
 			l.unmatched++
 		case model.EventEnqueue, model.EventActivate, model.EventDeliver, model.EventRenew, model.EventRelease, model.EventDefer,
-			model.EventDeadLetter, model.EventExpire, model.EventLose, model.EventCancel, model.EventForward:
+			model.EventDeadLetter, model.EventExpire, model.EventLose, model.EventCancel, model.EventReplace, model.EventForward:
 			l.move(r)
 		case model.EventComplete:
 			l.move(r)
@@ -112,7 +119,16 @@ func (l *Ledger) Read(log *history.Log) []history.Verdict {
 			l.reply(r)
 		case model.EventCall:
 			l.call(r)
-		case model.EventCrash, model.EventOutage, model.EventDropLocks, model.EventFailover, model.EventDisconnect:
+		case model.EventBackOff:
+			l.backOff(r)
+		case model.EventRestart, model.EventScaleOut:
+			l.countInstance(r)
+		case model.EventCrash, model.EventStopped:
+			l.countInstance(r)
+			l.markEnd(r)
+		case model.EventStop:
+			l.markStop(r)
+		case model.EventOutage, model.EventSlow, model.EventDropLocks, model.EventFailover, model.EventDisconnect:
 			l.mark(r, log.DetailOf(r))
 		case model.EventStart, model.EventEntity, model.EventClient:
 			l.learn(r, log.DetailOf(r).Definition)

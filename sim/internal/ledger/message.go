@@ -14,6 +14,8 @@ type offer struct {
 	number   int64 // its place in the order of offers, from 1
 	session  message.Session
 	sending  bool
+	inFamily bool
+	success  bucketID           // of its latency, if it has had one success and is in no family
 	progress byEntity[progress] // in each entity where a consumer would get it, or has run it
 }
 
@@ -28,9 +30,14 @@ func (l *Ledger) offer(r *history.Record) {
 	l.series.current.Offered++
 	l.sends.current.Offered++
 	m.progress.clear(&l.moreProgress)
-	m.at, m.number, m.session, m.sending = r.At, l.offered, r.Session, true
+	if m.inFamily {
+		l.families.leave(r.Message, m)
+	}
+	m.at, m.number, m.session, m.sending, m.success = r.At, l.offered, r.Session, true, 0
 	if r.Parent == 0 {
 		l.produce(r.At)
+	} else {
+		l.join(r, m)
 	}
 	l.awaitSend(r, m)
 }

@@ -21,14 +21,15 @@ func (l *Ledger) Result(end time.Duration, pending []int64) (*model.Result, erro
 		return nil, err
 	}
 	result := &model.Result{
-		Variant:  l.run.Variant,
-		Seed:     l.run.Seed,
-		End:      end,
-		Entities: make([]model.EntityResult, 0, len(l.entities)),
-		Sending:  l.sending,
-		Series:   l.seriesUntil(&l.series, end, l.backlog),
-		Sends:    l.seriesUntil(&l.sends, end, l.sendPending()),
-		Marks:    slices.Clone(l.marks),
+		Variant:   l.run.Variant,
+		Seed:      l.run.Seed,
+		End:       end,
+		Entities:  make([]model.EntityResult, 0, len(l.entities)),
+		Consumers: l.consumerResults(end),
+		Sending:   l.sending,
+		Series:    l.seriesUntil(&l.series, end, l.backlog),
+		Sends:     l.seriesUntil(&l.sends, end, l.sendPending()),
+		Marks:     slices.Clone(l.marks),
 	}
 	var (
 		variant                         counters
@@ -48,6 +49,9 @@ func (l *Ledger) Result(end time.Duration, pending []int64) (*model.Result, erro
 		figures := model.EntityResult{Entity: e.Entity, SessionOutOfOrder: counted.sessionOutOfOrder}
 		figures.Metrics = counted.metrics(left, max(e.peakBacklog, backlog), capacity)
 		counted.setTimes(&figures.Metrics, &waits[i])
+		if e.consumers != nil {
+			e.instances.report(end, &figures.Metrics)
+		}
 		if e.series != nil {
 			figures.Series = l.seriesUntil(e.series, end, backlog)
 		}
@@ -65,7 +69,11 @@ func (l *Ledger) Result(end time.Duration, pending []int64) (*model.Result, erro
 	}
 	result.Metrics = variant.metrics(variantPending, peak, variantCapacity)
 	variant.setTimes(&result.Metrics, &variantWaiting)
-	result.Latency = variant.latencyWith(&variantWaiting).curve()
+	l.setEndToEnd(&variant.latency, end, &result.Metrics)
+	if l.consumers != nil {
+		l.instances.report(end, &result.Metrics)
+	}
+	result.Latency = timesOf(&variant.latency, &variantWaiting).all.curve()
 	setCount(&result.Metrics, model.Offered, l.offered)
 	setCount(&result.Metrics, model.Acknowledged, l.acknowledged)
 	setCount(&result.Metrics, model.SendFailed, l.sendFailed)
@@ -106,11 +114,11 @@ func (l *Ledger) check(end time.Duration, pending []int64) error {
 func (e *entity) checkConservation(pending int64) error {
 	enqueued, completed, deadLettered := e.moved(model.EventEnqueue), e.moved(model.EventComplete), e.moved(model.EventDeadLetter)
 	expired, lost := e.moved(model.EventExpire), e.moved(model.EventLose)
-	cancelled, forwarded := e.moved(model.EventCancel), e.moved(model.EventForward)
-	if enqueued != completed+deadLettered+expired+lost+cancelled+forwarded+pending {
+	cancelled, forwarded, retried := e.moved(model.EventCancel), e.moved(model.EventForward), e.moved(model.EventReplace)
+	if enqueued != completed+deadLettered+expired+lost+cancelled+forwarded+retried+pending {
 		return fmt.Errorf("conservation fails in %s: %d enqueued, but %d completed + %d dead-lettered + %d expired + "+
-			"%d lost + %d cancelled + %d forwarded + %d pending",
-			e.Name, enqueued, completed, deadLettered, expired, lost, cancelled, forwarded, pending)
+			"%d lost + %d cancelled + %d forwarded + %d retried + %d pending",
+			e.Name, enqueued, completed, deadLettered, expired, lost, cancelled, forwarded, retried, pending)
 	}
 	if left := -e.copies[model.Gone]; left != pending {
 		return fmt.Errorf("conservation fails in %s: %d pending, but its changes of state leave %d", e.Name, pending, left)
@@ -129,6 +137,7 @@ func (t *counters) metrics(pending, peakBacklog int64, capacity uint128) (ms mod
 	setCount(&ms, model.Lost, t.moved(model.EventLose))
 	setCount(&ms, model.Cancelled, t.moved(model.EventCancel))
 	setCount(&ms, model.Forwarded, t.moved(model.EventForward))
+	setCount(&ms, model.Retried, t.moved(model.EventReplace))
 	setCount(&ms, model.Pending, pending)
 	setCount(&ms, model.DuplicateRuns, t.duplicateRuns)
 	setCount(&ms, model.OutOfOrder, t.outOfOrder)

@@ -75,18 +75,24 @@ func (l *Ledger) endRun(index int, r *history.Record) {
 	if e.real != nil {
 		l.shareSuccess(r, e, p)
 	}
-	l.succeed(index, r, e, &e.counters, m, p)
+	switch latency := l.succeed(index, r, e, &e.counters, m, p); {
+	case !e.inVariant:
+	case m.success == 0 && !m.inFamily && latency != 0:
+		m.success = latency
+	default:
+		l.families.extend(r, m, latency)
+	}
 }
 
-// succeed counts in t a success of a message that is alive.
-func (l *Ledger) succeed(index int, r *history.Record, e *entity, t *counters, m *offer, p *progress) {
+// succeed counts in t a success of a message that is alive. It returns its latency, or 0 for a repeat.
+func (l *Ledger) succeed(index int, r *history.Record, e *entity, t *counters, m *offer, p *progress) bucketID {
 	l.plotSuccess(r.At, e)
 	if p.succeeded {
 		l.countRepeat(index, t)
-		return
+		return 0
 	}
 	p.succeeded = true
-	t.latency.add(r.At - m.at)
+	latency := t.latency.add(r.At - m.at)
 	o := &e.sessionless
 	if m.session != 0 {
 		// The number of a session can be reused with no reset: the new session's messages are all younger than the old one's.
@@ -96,6 +102,7 @@ func (l *Ledger) succeed(index int, r *history.Record, e *entity, t *counters, m
 	if m.number < o.before {
 		l.countOutOfOrder(index, t, m.session != 0)
 	}
+	return latency
 }
 
 func (l *Ledger) plotSuccess(at time.Duration, e *entity) {

@@ -23,6 +23,11 @@ func (w *uint128) merge(other uint128) {
 	w.high += other.high + carry
 }
 
+func (w uint128) times(n int64) uint128 {
+	high, low := bits.Mul64(w.low, uint64(n))
+	return uint128{w.high*uint64(n) + high, low}
+}
+
 // over divides, to the nearest whole number. The sum must be of at most n terms, so that the quotient fits.
 func (w uint128) over(n int64) int64 {
 	w.merge(uint128{0, uint64(n / 2)})

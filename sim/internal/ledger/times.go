@@ -48,38 +48,53 @@ func (w *waiting) merge(other *waiting) {
 	w.unbounded += other.unbounded
 }
 
-// latencyWith returns the latencies of the messages that succeeded, together with the ages of those that are waiting.
-func (t *counters) latencyWith(w *waiting) *histogram {
+// times holds those of the messages that succeeded, and with them the ages of those that are waiting.
+type times struct {
+	succeeded, all *histogram
+	waiting        *waiting
+}
+
+func timesOf(succeeded *histogram, w *waiting) times {
 	if w.ages.count == 0 {
-		return &t.latency
+		return times{succeeded, succeeded, w}
 	}
 	all := new(histogram)
-	all.merge(&t.latency)
+	all.merge(succeeded)
 	all.merge(&w.ages)
-	return all
+	return times{succeeded, all, w}
+}
+
+// mark says that waiting messages decide a figure.
+func (t times) mark(f model.Figure, atLeast bool) model.Figure {
+	f.AtLeast = atLeast && t.waiting.ages.count > 0
+	return f
+}
+
+// percentile compares the figure with what it would be if the unbounded messages never ended.
+func (t times) percentile(percent int64) model.Figure {
+	rank := (percent*(t.succeeded.count+t.waiting.unbounded) + 99) / 100
+	figure := t.all.percentile(percent)
+	return t.mark(figure, differ(figure, model.TimeFigure(t.succeeded.longestOf(max(rank, 1)))))
+}
+
+func (t times) longest() model.Figure {
+	return t.mark(t.all.percentile(100), t.percentile(99).AtLeast || t.waiting.ages.longest > t.succeeded.longest)
 }
 
 // setTimes works out the wait and the latencies, and marks those that waiting messages decide.
 func (t *counters) setTimes(ms *model.Metrics, w *waiting) {
-	all := t.latencyWith(w)
-	set := func(m model.Metric, f model.Figure, atLeast bool) {
-		f.AtLeast = atLeast && w.ages.count > 0
-		ms.Set(m, f)
-	}
-	for m, percent := range map[model.Metric]int64{model.LatencyP50: 50, model.LatencyP95: 95, model.LatencyP99: 99} {
-		// Compare it with what it would be if the unbounded messages never ended.
-		rank := (percent*(t.latency.count+w.unbounded) + 99) / 100
-		figure := all.percentile(percent)
-		set(m, figure, differ(figure, model.TimeFigure(t.latency.longestOf(max(rank, 1)))))
-	}
-	tailIsOpen := ms.Get(model.LatencyP99).AtLeast
-	set(model.LatencyMax, all.percentile(100), tailIsOpen || w.ages.longest > t.latency.longest)
-	set(model.LatencyMean, all.mean(), tailIsOpen || differ(all.mean(), t.latency.mean()))
+	latency := timesOf(&t.latency, w)
+	ms.Set(model.LatencyP50, latency.percentile(50))
+	ms.Set(model.LatencyP95, latency.percentile(95))
+	ms.Set(model.LatencyP99, latency.percentile(99))
+	ms.Set(model.LatencyMax, latency.longest())
+	mean := latency.all.mean()
+	ms.Set(model.LatencyMean, latency.mark(mean, ms.Get(model.LatencyP99).AtLeast || differ(mean, t.latency.mean())))
 
 	waits := t.wait
 	waits.merge(w.notBegun)
 	manyNotBegun := float64(min(w.notBegun.count, w.unbounded)) > lowerBoundShare*float64(waits.count)
-	set(model.WaitMean, waits.mean(), manyNotBegun || differ(waits.mean(), t.wait.mean()))
+	ms.Set(model.WaitMean, latency.mark(waits.mean(), manyNotBegun || differ(waits.mean(), t.wait.mean())))
 }
 
 func differ(a, b model.Figure) bool {

@@ -111,7 +111,7 @@ func (l *Ledger) waitingAt(end time.Duration) []waiting {
 	for id := message.ID(1); id <= l.highest; id++ {
 		m := l.messages.At(uint32(id))
 		for in, p := range m.progress.all(&l.moreProgress) {
-			if !p.succeeded && (p.unsent || p.awaited > 0) && l.wouldGet(l.entities[in-1], m) {
+			if l.isWaiting(placed{id, in}, m, p, end) {
 				waits[in-1].add(end-m.at, p.begun)
 			}
 		}
@@ -119,12 +119,51 @@ func (l *Ledger) waitingAt(end time.Duration) []waiting {
 	return waits
 }
 
+// eachWaitingInVariant visits once each message that is waiting where the variant's figures count it.
+func (l *Ledger) eachWaitingInVariant(end time.Duration, visit func(id message.ID, m *offer, begun bool)) {
+	for id := message.ID(1); id <= l.highest; id++ {
+		m := l.messages.At(uint32(id))
+		for in, p := range m.progress.all(&l.moreProgress) {
+			if e := l.entities[in-1]; (e.inVariant || e.Kind == model.TopicEntity) && l.isWaiting(placed{id, in}, m, p, end) {
+				visit(id, m, p.begun)
+				break
+			}
+		}
+	}
+}
+
+func (l *Ledger) isWaiting(at placed, m *offer, p progress, end time.Duration) bool {
+	if p.succeeded {
+		return false
+	}
+	backsOff := p.begun && l.backOffs[at].offer == m.number && l.backOffs[at].until >= end
+	return (p.unsent || p.awaited > 0 || backsOff) && l.wouldGet(l.entities[at.entity-1], m)
+}
+
+// placed is a message in one entity.
+type placed struct {
+	message message.ID
+	entity  model.EntityID
+}
+
+// backOff is a copy that a consumer has scheduled. Its message has been due, so it waits, unlike others that are scheduled.
+type backOff struct {
+	offer int64 // tells its message from a later one with that id
+	until time.Duration
+}
+
+func (l *Ledger) backOff(r *history.Record) {
+	if e, m := l.entityOf(r), l.offerOf(r); e != nil && m != nil && e.Service == model.ServiceBus {
+		l.backOffs[placed{r.Message, r.Entity}] = backOff{m.number, r.Until}
+	}
+}
+
 // wouldGet is false where consumers have only ever been refused, and for a session that none of them asks for.
 func (l *Ledger) wouldGet(e *entity, m *offer) bool {
 	if e.refused && e.moved(model.EventDeliver) == 0 {
 		return false
 	}
-	return e.Kind == model.TopicEntity || slices.ContainsFunc(e.consumers, func(c consumer) bool {
+	return e.Kind == model.TopicEntity || slices.ContainsFunc(e.consumers, func(c *consumer) bool {
 		return c.SessionIDs == nil || slices.Contains(c.SessionIDs, l.sessionName(m.session))
 	})
 }

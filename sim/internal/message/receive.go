@@ -68,6 +68,7 @@ type Settlement struct {
 	Encodings  map[string]string // of those; see [filter.Message]
 	// OpDeadLetter stores these in the properties DeadLetterReason and DeadLetterErrorDescription (SB-DLQ-11).
 	Reason, Description string
+	Replaced            bool // only labels the record of an OpComplete: the client has scheduled another copy
 }
 
 // SessionToken proves that the caller holds a session. The zero SessionToken names none.

@@ -10,11 +10,12 @@ import (
 // Envelope is one message of a Service Bus send.
 type Envelope struct {
 	Message     ID
-	Size        int64         // the body, and the user properties as text: what is stored and billed
-	Overhead    int64         // what the limits on a message and a batch count beyond that (SB-SEND-7)
-	HeaderSize  int64         // all properties, as encoded
-	TimeToLive  time.Duration // 0: the entity's default
-	ScheduledAt time.Duration // a time that has come means at once (SB-SCH-6)
+	Edited      *filter.Message // the fields of a further copy that a consumer sends; nil: the sender's
+	Size        int64           // the body, and the user properties as text: what is stored and billed
+	Overhead    int64           // what the limits on a message and a batch count beyond that (SB-SEND-7)
+	HeaderSize  int64           // all properties, as encoded
+	TimeToLive  time.Duration   // 0: the entity's default
+	ScheduledAt time.Duration   // a time that has come means at once (SB-SCH-6)
 	// SequenceNumber is set by the broker. It cancels a scheduled message (SB-SCH-2). A dropped duplicate gets 0.
 	SequenceNumber int64
 }

@@ -56,6 +56,18 @@ func (d *directory) InspectSessions(
 	}
 }
 
+// Length is the number of messages that a scaler reads. Service Bus counts scheduled ones apart, and Storage does not
+// (SB-CFG-13, SQ-CNT-2).
+func (d *directory) Length(id model.EntityID) int {
+	if e := d.live(model.ServiceBus, id); e != nil {
+		return e.bus.Len() - e.bus.Scheduled()
+	}
+	if e := d.live(model.Storage, id); e != nil {
+		return e.queue.Len()
+	}
+	return 0
+}
+
 // IsDown reports whether a service is in an outage.
 func (s *Service) IsDown(service model.Service) bool {
 	return service < model.NoService && s.isDown(service)

@@ -40,7 +40,9 @@ func (e *Entity) Send(batch []message.Envelope) model.Cause {
 }
 
 func newIncoming(m *message.Envelope) incoming {
-	return incoming{message: m.Message, size: int32(m.Size), timeToLive: cmp.Or(m.TimeToLive, model.Never), scheduledAt: m.ScheduledAt}
+	return incoming{
+		message: m.Message, size: int32(m.Size), timeToLive: cmp.Or(m.TimeToLive, model.Never), scheduledAt: m.ScheduledAt, edited: m.Edited,
+	}
 }
 
 // sendRefusal says why a queue or topic would refuse a message that comes after ahead bytes of the same call.

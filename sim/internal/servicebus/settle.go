@@ -25,10 +25,11 @@ func (e *Entity) Settle(s *message.Settlement) (lockedUntil time.Duration, _ mod
 
 // settlement is one that has been checked.
 type settlement struct {
-	id     uint32
-	how    model.Operation
-	copy   *messageCopy
-	edited *filter.Message // nil: no change
+	id       uint32
+	how      model.Operation
+	replaced bool
+	copy     *messageCopy
+	edited   *filter.Message // nil: no change
 
 	reason, description string
 }
@@ -47,7 +48,7 @@ func (e *Entity) checkSettlement(s *message.Settlement) (settlement, model.Cause
 		return settlement{}, model.InvalidOperation
 	}
 	c, status := e.lockedCopy(s.Delivery.Token)
-	checked := settlement{id: s.Delivery.Token.Copy, how: s.How, copy: c}
+	checked := settlement{id: s.Delivery.Token.Copy, how: s.How, replaced: s.Replaced, copy: c}
 	if status == model.None && len(s.Properties)+len(s.Reason)+len(s.Description) > 0 {
 		status = checked.edit(e.ns, s)
 	}
@@ -97,7 +98,11 @@ func (checked *settlement) apply(e *Entity) (lockedUntil time.Duration) {
 	switch checked.how {
 	case model.OpComplete:
 		ns.unlock(id, c)
-		e.remove(model.EventComplete, model.None, id, c)
+		kind := model.EventComplete
+		if checked.replaced {
+			kind = model.EventReplace
+		}
+		e.remove(kind, model.None, id, c)
 	case model.OpAbandon, model.OpRelease:
 		session, expired, cause := c.session, c.expiresAt <= ns.now, model.Abandoned
 		if checked.how == model.OpRelease {

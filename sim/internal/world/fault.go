@@ -2,6 +2,7 @@ package world
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/queuelab/sim/engine"
@@ -41,6 +42,9 @@ func StorageLag(s *model.Scenario) time.Duration {
 }
 
 func (w *World) scheduleFault(f *fault) {
+	if f.Kind == model.Outage || f.Kind == model.Slow { // A run asks by the time, so no order of events decides a tie.
+		w.Clients.PlanDependencyFault(f.Fault)
+	}
 	switch {
 	case f.Kind == model.LoseReplies: // That is the network's.
 	case f.Every != nil:
@@ -70,17 +74,23 @@ func (f *fault) service() model.Service {
 func (w *World) causeFault(f *fault) {
 	switch f.Kind {
 	case model.Crash:
-		w.Clients.Crash(w.consumerIndex(f.Target), w.instanceFor(f), f.For, f.Silent)
+		w.Clients.Crash(f.Target, w.instanceFor(f), f.For, f.Silent)
 		if f.Every != nil {
 			w.scheduleRepeat(f, w.now)
 		}
+	case model.Stop:
+		w.Clients.Stop(f.Fault, w.instanceFor(f))
+	case model.Deploy:
+		w.Clients.Deploy(f.Fault)
+	case model.Slow:
+		w.recordDependencyFault(model.EventSlow, f)
 	case model.Disconnect:
 		w.Clients.Disconnect(f.Target, w.instanceFor(f))
 	case model.Outage:
-		if until := engine.Add(w.now, f.For); f.service() != model.NoService {
-			w.Service.BeginOutage(f.service(), until, false)
-		} else { // Consumers know when their dependencies are down, so it needs only its record.
-			w.Service.Log.AddDetailed(w.now, model.EventOutage, 0, history.Detail{Target: f.Target}).Until = until
+		if f.service() != model.NoService {
+			w.Service.BeginOutage(f.service(), engine.Add(w.now, f.For), false)
+		} else {
+			w.recordDependencyFault(model.EventOutage, f)
 		}
 	case model.DropLocks:
 		w.Service.DropLocks(w.Service.Find(model.ServiceBus, f.Target))
@@ -89,12 +99,17 @@ func (w *World) causeFault(f *fault) {
 	}
 }
 
+// recordDependencyFault is all that such a fault needs now, since consumers know its times.
+func (w *World) recordDependencyFault(kind model.EventKind, f *fault) {
+	w.Service.Log.AddDetailed(w.now, kind, 0, history.Detail{Target: f.Target}).Until = engine.Add(w.now, f.For)
+}
+
 // instanceFor draws one if the fault is of any instance.
 func (w *World) instanceFor(f *fault) int {
 	if f.Instance != model.AnyInstance {
 		return f.Instance
 	}
-	return 1 + int(f.random.Next().Below(uint64(w.scenario.Consumers[w.consumerIndex(f.Target)].Instances)))
+	return w.Clients.DrawInstance(f.Target, f.random.Next())
 }
 
 func (w *World) failOver(f *fault) {
@@ -113,22 +128,13 @@ func (w *World) failOver(f *fault) {
 	w.Service.Failover(f.service(), f.Planned)
 }
 
-func (w *World) consumerIndex(name string) int {
-	for i := range w.scenario.Consumers {
-		if w.scenario.Consumers[i].Name == name {
-			return i
-		}
-	}
-	return -1
-}
-
 // Crash kills one of a consumer's instances, or with [model.AllInstances] all of them, at the end of this instant.
 func (w *World) Crash(consumer string, instance int, down time.Duration) error {
-	index := w.consumerIndex(consumer)
+	index := slices.IndexFunc(w.scenario.Consumers, func(c model.Consumer) bool { return c.Name == consumer })
 	switch {
 	case index < 0:
 		return fmt.Errorf("there is no consumer named %q", consumer)
-	case instance < model.AllInstances || instance > w.scenario.Consumers[index].Instances:
+	case instance < model.AllInstances || instance > w.scenario.Consumers[index].MostInstances():
 		return fmt.Errorf("consumer %q has no instance %d", consumer, instance)
 	case down < 0 || down == model.Never:
 		return fmt.Errorf("a consumer cannot be down for %v", down)
@@ -136,6 +142,6 @@ func (w *World) Crash(consumer string, instance int, down time.Duration) error {
 	if err := w.Run(w.Now()); err != nil || w.ended {
 		return err
 	}
-	w.Clients.Crash(index, instance, down, false)
+	w.Clients.Crash(consumer, instance, down, false)
 	return w.Run(w.now)
 }

@@ -95,7 +95,7 @@ func (s *Served) Stop() {
 	if w := s.world; !w.ended {
 		w.ended = true
 		w.Service.Advance(w.now)
-		w.Clients.Stop()
+		w.Clients.End()
 		w.Clients.Fail(w.Clients.Close())
 	}
 }

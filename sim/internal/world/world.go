@@ -78,7 +78,7 @@ func New(c Config) (*World, error) {
 func Definition(s *model.Scenario, seed uint64) model.RunDefinition {
 	return model.RunDefinition{
 		Title: s.Title, Variant: s.Variant, Seed: seed, Until: s.Until, ServiceBus: s.ServiceBus, Storage: s.Storage,
-		Faults: s.Faults, Expect: s.Expect,
+		Dependencies: s.Dependencies, Faults: s.Faults, Expect: s.Expect,
 	}
 }
 
@@ -137,7 +137,7 @@ func (w *World) Run(last time.Duration) error {
 	if over := w.playUntil(stop); over {
 		w.ended = true
 		w.Service.Stop(w.now)
-		w.Clients.Stop()
+		w.Clients.End()
 	}
 	w.Flush()
 	return w.Clients.Err()

@@ -137,7 +137,7 @@ func (c *checker) addClient(a *announcement) error {
 		return fmt.Errorf("the next client has the id %d, not %d"+changed, c.clients+1, d.ID)
 	case d.Name == "" || a.like != 0 && (consumer == nil || consumer.Name != d.Name) || consumer != nil && d.Producer != nil:
 		return errors.New("the client's definition is not whole")
-	case consumer != nil && (min(consumer.Instances, consumer.Concurrency, consumer.BatchSize) < 1 || a.in == 0):
+	case consumer != nil && (min(consumer.MostInstances(), consumer.Concurrency, consumer.BatchSize) < 1 || a.in == 0):
 		return errors.New("a consumer needs an entity, and 1 or more for instances, concurrency and batchSize")
 	case d.Producer != nil && d.Producer.BatchSize < 1:
 		return errors.New("a producer needs a batchSize of 1 or more")
@@ -176,7 +176,7 @@ func (c *checker) checkEvent(e *model.Event) error {
 		return errors.New("no line above defines its entity, with that entityId" + changed)
 	case e.ClientID > c.clients, e.Consumer != "" && consumer == nil, e.Producer != "" && c.producers[e.Producer] == nil:
 		return errors.New("no line above defines its client" + changed)
-	case isRun && (consumer == nil || consumer.Consumer == nil):
+	case (isRun || e.Kind >= model.EventStop && e.Kind <= model.EventScaleOut) && (consumer == nil || consumer.Consumer == nil):
 		return fmt.Errorf("only a simulated consumer has the event %v", e.Kind)
 	case e.Age > e.At:
 		return errors.New("its message is older than the run")

@@ -18,7 +18,10 @@ func clientDefinition(c *model.ClientDefinition) value {
 }
 
 func clientOptions(c *model.Client) []member {
-	return []member{{"retry", retry(&c.Retry)}, {"storageRetry", retry(&c.StorageRetry)}, {"access", list(&c.Access, grant)}}
+	return []member{
+		{"sdk", oneOf(&c.Language, namesUpTo(model.Go)...)},
+		{"retry", retry(&c.Retry)}, {"storageRetry", retry(&c.StorageRetry)}, {"access", list(&c.Access, grant)},
+	}
 }
 
 func retry(r *model.Retry) value {
@@ -68,7 +71,7 @@ func consumer(c *model.Consumer) value {
 	return object(append([]member{
 		{"from", words(&c.From)},
 		{"host", oneOf(&c.Host, "sdk", "functions")},
-		{"instances", between(&c.Instances, 1, model.MaxHandlers)},
+		{"instances", between(&c.Instances, 0, model.MaxHandlers)},
 		{"concurrency", count(&c.Concurrency)},
 		{"start", seconds(&c.Start)},
 		{"work", distribution(&c.Work)},
@@ -81,6 +84,9 @@ func consumer(c *model.Consumer) value {
 		{"batched", flag(&c.Batched)},
 		{"keepState", oneOf(&c.KeepState, "memory", "session-state", "database")},
 		{"checkpointEvery", seconds(&c.CheckpointEvery)},
+		{"backOff", optional(&c.BackOff, backOff)},
+		{"scale", optional(&c.Scale, scale)},
+		{"pricePerHour", number(&c.PricePerHour)},
 		{"mode", oneOf(&c.Mode, "peek-lock", "receive-and-delete")},
 		{"prefetchCount", count(&c.PrefetchCount)},
 		{"maxAutoLockRenewalDuration", seconds(&c.MaxAutoLockRenewalDuration)},
@@ -99,6 +105,21 @@ func consumer(c *model.Consumer) value {
 		{"maxPollingInterval", seconds(&c.MaxPollingInterval)},
 		{"expectsBase64", flag(&c.ExpectsBase64)},
 	}, clientOptions(&c.Client)...)...)
+}
+
+func backOff(b *model.BackOff) value {
+	return object(
+		member{"delay", seconds(&b.Delay)}, member{"factor", number(&b.Factor)}, member{"maxDelay", seconds(&b.MaxDelay)},
+		member{"maxAttempts", between(&b.MaxAttempts, 1, model.MaxAttempts)},
+	)
+}
+
+func scale(s *model.Scale) value {
+	return object(
+		member{"min", between(&s.Min, 0, model.MaxHandlers)}, member{"max", between(&s.Max, 1, model.MaxHandlers)},
+		member{"target", count(&s.Target)}, member{"interval", seconds(&s.Interval)}, member{"startup", seconds(&s.Startup)},
+		member{"cooldown", seconds(&s.Cooldown)}, member{"grace", seconds(&s.Grace)},
+	)
 }
 
 func handleCase(c *model.Case) value {

@@ -50,6 +50,7 @@ func runDefinition(r *model.RunDefinition) value {
 			member{"redundancy", words(&account.Redundancy)},
 			member{"lag", seconds(&account.Lag)},
 		)},
+		member{"dependencies", list(&r.Dependencies, dependency)},
 		member{"faults", list(&r.Faults, fault)},
 		member{"expect", list(&r.Expect, expectation)},
 	)
@@ -67,7 +68,7 @@ func seed(p *uint64) value {
 
 func fault(f *model.Fault) value {
 	return object(
-		member{"kind", oneOf(&f.Kind, namesUpTo(model.Disconnect)...)},
+		member{"kind", oneOf(&f.Kind, namesUpTo(model.Slow)...)},
 		member{"target", words(&f.Target)},
 		member{"at", seconds(&f.At)},
 		member{"for", seconds(&f.For)},
@@ -78,6 +79,16 @@ func fault(f *model.Fault) value {
 		member{"calls", between(&f.Calls, 0, int64(model.AllCalls))},
 		member{"silent", flag(&f.Silent)},
 		member{"planned", flag(&f.Planned)},
+		member{"grace", seconds(&f.Grace)},
+		member{"atOnce", count(&f.AtOnce)},
+		member{"by", number(&f.By)},
+	)
+}
+
+func dependency(d *model.Dependency) value {
+	return object(
+		member{"name", words(&d.Name)}, member{"concurrency", count(&d.Concurrency)}, member{"rate", number(&d.Rate)},
+		member{"waits", flag(&d.Waits)},
 	)
 }
 
