@@ -19,6 +19,16 @@ const (
 	RetrySubscriptionProperty = "RetrySubscription" // the subscription in which the last one did
 )
 
+// DefaultBackOff has QueueLab's defaults for all but the first wait.
+func DefaultBackOff(delay time.Duration) BackOff {
+	return BackOff{Delay: delay, Factor: 2, MaxDelay: 5 * time.Minute, MaxAttempts: 6}
+}
+
+// OwnRetriesFilter is the SQL of a rule that selects every message but the copies that other subscriptions retry.
+func OwnRetriesFilter(subscription string) string {
+	return "NOT EXISTS(" + RetrySubscriptionProperty + ") OR " + RetrySubscriptionProperty + " = '" + subscription + "'"
+}
+
 // DelayAfter is the wait that follows a failed attempt, from 1.
 func (b *BackOff) DelayAfter(attempt int) time.Duration {
 	delay := float64(b.Delay)

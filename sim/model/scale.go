@@ -26,6 +26,14 @@ func (p Plan) DrainTime() time.Duration {
 	return time.Hour
 }
 
+// InstancesKey is the key below the consumer's path that bounds its instances.
+func (c *Consumer) InstancesKey() string {
+	if c.Scale != nil {
+		return "scale.max"
+	}
+	return "instances"
+}
+
 // MostInstances is the highest number that an instance of the consumer can have.
 func (c *Consumer) MostInstances() int {
 	if c.Scale != nil {
