@@ -15,13 +15,14 @@ type backOffSpec struct {
 
 func backOffType() yf.Type[backOffSpec] {
 	type s = backOffSpec
+	def := &s{BackOff: model.DefaultBackOff(0)}
 	return yf.Table[s]{What: "retry", Fields: []yf.Field[s]{
 		yf.Key("delay", "The wait after the first attempt.", pauseType, func(s *s) *time.Duration { return &s.Delay }).Required(),
-		yf.Key("factor", "How many times as long each further wait is.",
-			factorType, func(s *s) *float64 { return &s.Factor }).Default("2"),
-		yf.Key("maxDelay", "The longest wait.", pauseType, func(s *s) *time.Duration { return &s.MaxDelay }).Default("5m"),
-		yf.Key("maxAttempts", "Attempts before the message is dead-lettered, or moved to the poison queue.",
-			yf.Int(1, model.MaxAttempts), func(s *s) *int { return &s.MaxAttempts }).Default("6"),
+		keyFrom(def, "factor", "How many times as long each further wait is.",
+			factorType, func(s *s) *float64 { return &s.Factor }),
+		keyFrom(def, "maxDelay", "The longest wait.", pauseType, func(s *s) *time.Duration { return &s.MaxDelay }),
+		keyFrom(def, "maxAttempts", "Attempts before the message is dead-lettered, or moved to the poison queue.",
+			yf.Int(1, model.MaxAttempts), func(s *s) *int { return &s.MaxAttempts }),
 	}, Hints: map[string]string{
 		"maxRetries": "did you mean maxAttempts, which counts the first attempt too?", "mode": "for equal waits, set factor: 1",
 		"tryTimeout": "that is for calls to the broker, under clientRetryOptions",

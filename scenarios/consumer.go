@@ -122,7 +122,7 @@ func (r consumerResolver) checkFootprint() {
 	total.Add(&r.c.Consumer, r.c.source.Service, r.c.source.hasSessions())
 	if before.Handlers <= model.MaxHandlers && total.Handlers > model.MaxHandlers {
 		r.Errorf(r.nameAt, "the consumers come to %d handlers, past the limit of 100,000 handlers; lower %s or concurrency",
-			total.Handlers, givenOr(&r.c.Given, "scale", "scale.max", "instances"))
+			total.Handlers, r.c.InstancesKey())
 	}
 	if before.Prefetched <= model.MaxPrefetched && total.Prefetched > model.MaxPrefetched {
 		r.Errorf(r.c.KeyAt("prefetchCount"), "the prefetch buffers, one for each instance or held session, come to %d messages, "+

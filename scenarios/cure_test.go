@@ -55,8 +55,8 @@ func (c harmCase) harmWith(t *testing.T, file *scenarios.File, set ...scenarios.
 
 func TestEveryCureEndsItsHarm(t *testing.T) {
 	// These are about what the file says, and a run shows no harm.
-	tried := []advice.Kind{advice.NotSimulated, advice.Replay}
-	for _, c := range harmCases {
+	tried := []advice.Kind{advice.NotSimulated, advice.Replay, advice.UnusedDependency}
+	for _, c := range slices.Concat(harmCases, productionHarms) {
 		tried = append(tried, c.kind)
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()

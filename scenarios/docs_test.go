@@ -14,7 +14,9 @@ import (
 	"example.com/queuelab/sim/model"
 )
 
-func manual(t *testing.T) string { return doctest.Read(t, "scenarios.md", "replay.md") }
+func manual(t *testing.T) string {
+	return doctest.Read(t, "scenarios.md", "production.md", "replay.md")
+}
 
 // besideFiles parses a scenario that has other files in its folder.
 func besideFiles(t *testing.T, text string, files map[string]string) *scenarios.File {

@@ -251,7 +251,7 @@ func (r faultResolver) consumerTarget(entry *yf.Entry[consumerSpec]) {
 	f.Target = entry.Name
 	if c := &entry.Value; f.Instance > c.MostInstances() && isKnown(&c.Given, "instances") && isKnown(&c.Given, "scale") {
 		r.Errorf(f.ValueAt("instance"), "%s has no instance %d; use 1 to %d, or raise its %s",
-			c.Name, f.Instance, c.MostInstances(), givenOr(&c.Given, "scale", "scale.max", "instances"))
+			c.Name, f.Instance, c.MostInstances(), c.InstancesKey())
 	}
 }
 

@@ -3,6 +3,7 @@ package scenarios
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"example.com/queuelab/scenarios/internal/advice"
 	yf "example.com/queuelab/sim/kit/yamlfile"
@@ -82,12 +83,12 @@ func (ws *Warnings) add(kind advice.Kind, at yf.Position, problem string, cures 
 	}
 }
 
-// mapsByPath holds each entity, producer, consumer, case and send as it was written. It is an [advice.File].
+// mapsByPath holds each entity, producer, consumer, case, send, dependency and fault as it was written. It is an [advice.File].
 type mapsByPath map[string]writtenMap
 
 type writtenMap struct {
 	given  *yf.Given
-	nameAt yf.Position // of an entity
+	nameAt yf.Position // of an entity or a dependency
 	bare   bool        // it is a send that is written as a name
 }
 
@@ -111,6 +112,13 @@ func (r *resolver) mapsByPath() mapsByPath {
 				all[c.SendPath(j, k)] = writtenMap{given: &c.cases[j].sends[k].Given, bare: node.Kind != yf.MapKind}
 			}
 		}
+	}
+	for i := range r.spec.limits {
+		entry := &r.spec.limits[i]
+		all[entry.Value.Path()] = writtenMap{given: &entry.Value.Given, nameAt: entry.At}
+	}
+	for i := range r.spec.faults {
+		all["faults."+strconv.Itoa(i)] = writtenMap{given: &r.spec.faults[i].Given}
 	}
 	return all
 }

@@ -31,7 +31,7 @@ type Finding struct {
 
 // Location names a place in a scenario file.
 type Location struct {
-	// Path leads to an entity, a producer, a consumer, a case or a send, as an override's path does.
+	// Path leads to an entity, a producer, a consumer, a case, a send, a dependency or a fault, as an override's path does.
 	Path string
 	// Keys are keys below Path. The place is the first of them that the file has, or else the whole map.
 	// With no Keys, it is the name at the end of Path.
@@ -60,7 +60,10 @@ func Check(scenario *model.Scenario, file File, budget int) []Finding {
 	a.checkThrottling()
 	for _, c := range sys.consumers {
 		holdCheck{a, c}.run()
+		a.checkBackOff(c)
+		a.checkSDK(c)
 	}
+	a.checkDependencies()
 	for _, e := range sys.entities {
 		loadCheck{a, e}.run()
 	}

@@ -83,10 +83,12 @@ func (c *consumer) isStorageTrigger() bool {
 	return c.Host == model.Functions && c.source.Service == model.Storage
 }
 
-func (c *consumer) handlers() float64 { return float64(c.Instances * c.Handlers(c.source.Service)) }
+func (c *consumer) handlers() float64 {
+	return float64(c.MostInstances() * c.Handlers(c.source.Service))
+}
 
 // slots is how many sessions it can hold at once.
-func (c *consumer) slots() float64 { return float64(c.Instances * c.Concurrency) }
+func (c *consumer) slots() float64 { return float64(c.MostInstances() * c.Concurrency) }
 
 func (c *consumer) callsPerSession() float64 { return float64(c.MaxConcurrentCallsPerSession) }
 
@@ -140,6 +142,8 @@ func (c *consumer) maxDeliveries() float64 {
 	switch e := c.source; {
 	case e.Service == model.NoService || c.Mode == model.ReceiveAndDelete:
 		return 1
+	case c.BackOff != nil:
+		return float64(c.BackOff.MaxAttempts)
 	case e.Service == model.Storage && c.MaxDequeueCount > 0 && e.deadLetters != nil:
 		return float64(c.MaxDequeueCount)
 	case e.Service == model.Storage || e.Kind.IsDeadLetterQueue():
@@ -160,6 +164,8 @@ func (c *consumer) returnsAfter(index int) (seconds float64, returns bool) {
 	switch {
 	case then != model.ThenFail && !unsettled:
 		return work, false
+	case then == model.ThenFail && c.BackOff != nil:
+		return work + c.BackOff.Lasts().Seconds()/float64(max(c.BackOff.MaxAttempts-1, 1)), true
 	case onStorage:
 		return max(work, c.VisibilityTimeout.Seconds()), true
 	case unsettled && !c.source.RequiresSession:

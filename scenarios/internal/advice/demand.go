@@ -96,7 +96,7 @@ func capacityChanges(e *entity) (changes []fluid.Change) {
 		for _, crash := range c.crashes {
 			lost := capacity
 			if crash.Instance != model.AllInstances {
-				lost /= float64(c.Instances)
+				lost /= float64(c.MostInstances())
 			}
 			if at := crash.At.Seconds(); at >= up {
 				up = at + crash.For.Seconds()

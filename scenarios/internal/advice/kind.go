@@ -21,6 +21,13 @@ const (
 	UnreadDeadLetters
 	DefaultRule
 	CopyDropped
+	GraceTooShort
+	DependencyFlooded
+	DependencyOverload
+	UnusedDependency
+	AttemptsRunOut
+	RetryBreaksOrder
+	RetryReachesOthers
 	EndlessLoop
 	PoisonMessage
 	SendRefused
@@ -38,7 +45,9 @@ func (k Kind) String() string {
 	return [KindCount]string{
 		"lock-runs-out", "session-lock-runs-out", "visibility-runs-out", "batch-outlasts-hold", "prefetch-outlasts-lock",
 		"function-timeout", "overload", "idle-sessions", "expiry", "throttled-load", "throttled-burst", "entity-fills",
-		"unread-subscription", "unread-dead-letters", "default-rule", "copy-dropped", "endless-loop", "poison-message",
+		"unread-subscription", "unread-dead-letters", "default-rule", "copy-dropped", "grace-too-short",
+		"dependency-flooded", "dependency-overload", "unused-dependency", "attempts-run-out", "retry-breaks-order",
+		"retry-reaches-others", "endless-loop", "poison-message",
 		"send-refused", "not-base64", "not-simulated", "hours-as-days", "replay",
 	}[k]
 }

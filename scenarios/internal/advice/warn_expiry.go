@@ -35,7 +35,7 @@ func (f *flow) ttlSetting() (path, key string) {
 func (l loadCheck) checkExpiry() {
 	e, q, start := l.e, l.queueOf(l.e), l.e.firstStart()
 	held := e.sum(func(c *consumer) float64 {
-		return c.handlers()*float64(c.BatchSize) + float64(c.Instances*c.PrefetchCount)
+		return c.handlers()*float64(c.BatchSize) + float64(c.MostInstances()*c.PrefetchCount)
 	})
 	wait, backlog := q.LongestWait(e.spread(), held, l.until)
 	expiring := slices.DeleteFunc(slices.Clone(e.inflows), func(f *flow) bool {

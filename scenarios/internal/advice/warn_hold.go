@@ -20,6 +20,7 @@ func (h holdCheck) run() {
 	if c.effort.messages == 0 {
 		return
 	}
+	h.checkGrace()
 	if long, found := h.runReaching(c.FunctionTimeout); found {
 		h.warnOfTimeout(long)
 		return
@@ -97,6 +98,9 @@ func (h holdCheck) lockReason() string {
 	if h.c.Batched {
 		return "a batch's locks are not renewed, FN-SB-10"
 	}
+	if defaults := h.c.Language.ReceiverDefaults(); h.c.MaxAutoLockRenewalDuration+defaults.MaxAutoLockRenewalDuration == 0 {
+		return fmt.Sprintf("the %s library renews no lock unasked, %s", h.c.Language.Title(), defaults.Rule)
+	}
 	return fmt.Sprintf("a lock of %s, renewed for %s", exact(h.c.lock()), exact(h.c.MaxAutoLockRenewalDuration))
 }
 
@@ -153,7 +157,7 @@ func (h holdCheck) lastsFor(seconds, messages float64) bool {
 func (h holdCheck) checkPrefetch() {
 	c, lock := h.c, h.c.lock().Seconds()
 	handlers, each, running := float64(c.Concurrency), c.timePerDelivery(), c.source.handlers()
-	instances := c.source.sum(func(c *consumer) float64 { return float64(c.Instances) })
+	instances := c.source.sum(func(c *consumer) float64 { return float64(c.MostInstances()) })
 	buffered := min(float64(c.PrefetchCount), math.Floor((h.backlog()-running)/instances))
 	if buffered < 1 {
 		return

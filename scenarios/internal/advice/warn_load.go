@@ -42,21 +42,21 @@ func (l loadCheck) run() {
 func (l loadCheck) addHandlers(handlers float64) (fix model.Cure, possible bool) {
 	c, hasSessions := l.e.readers[0], l.e.RequiresSession
 	fits := func(total float64) bool { return float64(l.footprint.Handlers)+total-c.handlers() <= model.MaxHandlers }
-	if c.isStorageTrigger() { // FN-Q-4
-		threshold := math.Ceil(handlers/float64(c.Instances)) - float64(c.BatchSize)
-		total := (threshold + float64(c.BatchSize)) * float64(c.Instances)
+	if c.isStorageTrigger() && c.Scale == nil { // FN-Q-4
+		threshold := math.Ceil(handlers/float64(c.MostInstances())) - float64(c.BatchSize)
+		total := (threshold + float64(c.BatchSize)) * float64(c.MostInstances())
 		return cure("run "+counted(total, "handler"), setNumber(c.Path(), "newBatchThreshold", int(whole(threshold)))), fits(total)
 	}
 	azureKey := "maxConcurrentCalls"
 	if hasSessions {
 		azureKey = "maxConcurrentSessions"
 	}
-	key, unit := "concurrency", float64(c.Instances*max(c.MaxConcurrentCallsPerSession, 1))
+	key, unit := "concurrency", float64(c.MostInstances()*max(c.MaxConcurrentCallsPerSession, 1))
 	perInstance := float64(c.Handlers(l.e.Service))
-	scalesOut := c.isBatchTrigger() && (!hasSessions || perInstance == 1) // FN-SB-10
+	scalesOut := c.isBatchTrigger() && (!hasSessions || perInstance == 1) || c.Scale != nil // FN-SB-10
 	switch {
 	case scalesOut:
-		key, unit = "instances", perInstance
+		key, unit = c.InstancesKey(), perInstance
 	case l.file.HasKey(c.Path(), azureKey) || c.Host == model.Functions && !l.file.HasKey(c.Path(), "concurrency"):
 		key = azureKey
 	}
@@ -64,9 +64,13 @@ func (l loadCheck) addHandlers(handlers float64) (fix model.Cure, possible bool)
 	total, growth := value*unit, value*unit/c.handlers()
 	possible = fits(total) && float64(l.footprint.Receives)*growth <= model.MaxLiveMessages &&
 		(l.e.Service != model.ServiceBus || total <= model.MaxConcurrentReceives) &&
-		(!scalesOut || value <= maxFunctionInstances) &&
+		(!scalesOut || c.Scale != nil || value <= maxFunctionInstances) &&
 		(!hasSessions && !scalesOut || float64(l.footprint.Prefetched)*growth <= model.MaxPrefetched)
-	return cure("run "+counted(total, "handler"), setNumber(c.Path(), key, int(whole(value)))), possible
+	advice := "run " + counted(total, "handler")
+	if c.Scale != nil {
+		advice = "scale to " + counted(value, "instance")
+	}
+	return cure(advice, setNumber(c.Path(), key, int(whole(value)))), possible
 }
 
 // addCapacity is the cure that lets the entity's consumers handle so many messages a second.
@@ -134,7 +138,7 @@ func (l loadCheck) checkRate() {
 	}
 	problem := fmt.Sprintf("%s is sent %s messages a second on average, and at most %s can be handled (%s), so %s",
 		e.Name, text.Number(rate), text.Number(capacity), formula, outcome)
-	where := e.readers[0].at("concurrency", "maxConcurrentCalls", "maxConcurrentSessions", "instances", "work")
+	where := e.readers[0].at("scale", "concurrency", "maxConcurrentCalls", "maxConcurrentSessions", "instances", "work")
 	l.warn(Overload, where, problem, l.addCapacity(needed), cure("shorten the work"))
 }
 

@@ -5,7 +5,7 @@ consumers:
   source: {from: passing} # => (SB-FWD-2); receive from orders
   tidied: {from: tidy/$deadletterqueue} # => SB-FWD-2
   dead: {from: cheap/$deadletterqueue} # => Storage has no dead-letter queue
-  poison: {from: cheap-poison} # => has maxDequeueCount or host: functions
+  poison: {from: cheap-poison} # => has maxDequeueCount, retry or host: functions
   confused: {from: orders-poison} # => orders/$deadletterqueue
   azure-path: {from: Sales/Subscriptions/emea/$DeadLetterQueue}
 ---

@@ -1,0 +1,43 @@
+package advice
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"example.com/queuelab/sim/model"
+)
+
+// checkGrace warns where a run is likely to outlast the grace of a stop, a deploy or a scale-in.
+func (h holdCheck) checkGrace() {
+	c := h.c
+	// While a message is locked or hidden, the queue is not empty. So a consumer's only instance is not removed in a run.
+	if s := c.Scale; s != nil && s.Min < c.MostInstances() && (c.MostInstances() > 1 || c.Mode == model.ReceiveAndDelete) {
+		h.warnOfGrace(c.at("scale"), c.Path()+".scale", s.Grace, "a scale-in")
+	}
+	q := h.queueOf(c.source)
+	for i, f := range h.scenario.Faults {
+		if !f.Kind.IsOrderlyStop() || f.Target != c.Name {
+			continue
+		}
+		if at := f.At.Seconds(); h.noProducers || at < h.until && at >= q.In.Start() && at <= q.Out.End()+c.longestRun() {
+			path := "faults." + strconv.Itoa(i)
+			h.warnOfGrace(Location{path, []string{"grace", f.Kind.String()}}, path, f.Grace, "the "+f.Kind.String())
+		}
+	}
+}
+
+func (h holdCheck) warnOfGrace(where Location, path string, grace time.Duration, stop string) {
+	long, found := h.runReaching(max(grace, 1))
+	if !found {
+		return
+	}
+	outcome := "its message comes back and the work is done again"
+	if h.c.Mode == model.ReceiveAndDelete || h.c.source.Service == model.NoService {
+		outcome = "its message is lost"
+	}
+	needed := min(roundUp(h.c.longestRun()), model.MaxDuration)
+	problem := fmt.Sprintf("%s, but %s kills an instance after a grace of %s, so a run can be cut short, and %s",
+		long.text, stop, exact(grace), outcome)
+	h.warn(GraceTooShort, where, problem, cure("set grace to "+exact(needed), setTime(path, "grace", needed)), cure("split the work"))
+}
