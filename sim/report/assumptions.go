@@ -16,15 +16,20 @@ const assumptionsNote = page.Note("These are the simulator's choices where Azure
 func assumptions(scenarios []*model.Scenario, prices *study.Prices) page.List {
 	var texts []string
 	for _, s := range scenarios {
-		all := slices.Concat(latencyAssumptions(s), serviceBusAssumptions(s), storageAssumptions(s), faultAssumptions(s))
+		all := slices.Concat(latencyAssumptions(s), serviceBusAssumptions(s), storageAssumptions(s), faultAssumptions(s),
+			consumerAssumptions(s))
 		for _, assumption := range all {
 			if !slices.Contains(texts, assumption) {
 				texts = append(texts, assumption)
 			}
 		}
 	}
-	texts = append(texts, fmt.Sprintf("Cost is this traffic continued for a month of %.0f hours, at list prices of %s. "+
-		"It covers the queue service alone, not the machines that run the handlers.", study.Month.Hours(), prices.Date()))
+	covers := "It covers the queue service alone, not the machines that run the handlers."
+	if slices.ContainsFunc(scenarios, pricesCompute) {
+		covers = "It covers the queue service, and the instances of each consumer that has a pricePerHour."
+	}
+	texts = append(texts, fmt.Sprintf("Cost is this traffic continued for a month of %.0f hours, at list prices of %s. %s",
+		study.Month.Hours(), prices.Date(), covers))
 	return plainList(texts)
 }
 
@@ -83,6 +88,23 @@ func storageAssumptions(s *model.Scenario) (c assumptionList) {
 	return c
 }
 
+func consumerAssumptions(s *model.Scenario) (c assumptionList) {
+	for i := range s.Consumers {
+		consumer := &s.Consumers[i]
+		if scale := consumer.Scale; scale != nil {
+			c.addIf(true, fmt.Sprintf("%s wants an instance for every %s, and decides every %s. A new one works after %s, and "+
+				"a removed one has %s to finish (scale).", consumer.Name, text.Plural(scale.Target, "message"),
+				text.Duration(scale.Interval), text.Duration(scale.Startup), text.Duration(scale.Grace)))
+		}
+		c.addIf(consumer.BackOff != nil, "Back-off (retry) is the consumer's own code. On Service Bus it schedules a copy with a "+
+			"new id, and completes the original. On Storage it hides the message.")
+		c.addIf(consumer.LimitsOf(s.Dependencies) != nil, "A run holds its place at a dependency for all of its work.")
+		c.addIf(consumer.Language != model.DotNet, consumer.Name+" has the defaults, retry waits and prefetch of the "+
+			consumer.Language.Title()+" library. In all else it acts as .NET's does.")
+	}
+	return c
+}
+
 func faultAssumptions(s *model.Scenario) (c assumptionList) {
 	fault := func(has func(model.Fault) bool) bool { return slices.ContainsFunc(s.Faults, has) }
 	consumer := func(has func(model.Consumer) bool) bool { return slices.ContainsFunc(s.Consumers, has) }
@@ -91,6 +113,8 @@ func faultAssumptions(s *model.Scenario) (c assumptionList) {
 			"Its message locks stay until they expire.")
 	c.addIf(uses(s, model.ServiceBus) && fault(func(f model.Fault) bool { return f.Kind == model.Crash && f.Silent }),
 		"Service Bus does not notice a silent crash: the worker's messages and sessions stay locked until the locks expire.")
+	c.addIf(scales(s) || fault(func(f model.Fault) bool { return f.Kind.IsOrderlyStop() }),
+		"An instance that is told to stop takes no more messages, gives back those that it has not begun, and lets its handlers finish.")
 	disconnects := fault(func(f model.Fault) bool { return f.Kind == model.Disconnect })
 	c.addIf(disconnects, "Both ends notice a broken connection at once, and a new one takes no time.") // SB-CONN-6
 	c.addIf(disconnects && uses(s, model.ServiceBus),                                                  // SB-LOCK-14, SB-SESS-9

@@ -59,6 +59,7 @@ func firstRunNote(vs variantList) string {
 var faultLabels = map[model.FaultKind]string{
 	model.Crash: "crash of ", model.Outage: "outage of ", model.DropLocks: "locks dropped in ",
 	model.Failover: "failover of ", model.LoseReplies: "lost replies to ", model.Disconnect: "disconnect of ",
+	model.Stop: "stop of ", model.Deploy: "deploy of ", model.Slow: "slow ",
 }
 
 func faultMarks(result *model.Result) (faultMarks []chart.Mark) {
@@ -72,16 +73,21 @@ func backlogTimeline(vs variantList) chart.Timeline {
 	timeline := chart.Timeline{End: vs.end().Seconds(), Y: chart.Axis{Title: "Messages waiting", Format: text.Number, Whole: true}}
 	for i, v := range vs {
 		track := chart.Track{Series: chart.Series{Name: v.Scenario.Variant, Style: i}, Marks: faultMarks(v.First)}
-		step := v.First.Series.Step.Seconds()
-		for n, p := range v.First.Series.Points {
-			track.Points = append(track.Points, chart.Point{X: float64(n) * step, Y: float64(p.Backlog)})
-		}
-		if n := len(track.Points); n > 0 {
-			track.Points = append(track.Points, chart.Point{X: v.First.End.Seconds(), Y: track.Points[n-1].Y})
-		}
+		track.Points = levelsOf(v.First.Series, v.First.End)
 		timeline.Tracks = append(timeline.Tracks, track)
 	}
 	return timeline
+}
+
+// levelsOf gives the highest level in each step of a series, and holds the last until the end.
+func levelsOf(series model.Series, end time.Duration) (points []chart.Point) {
+	for n, p := range series.Points {
+		points = append(points, chart.Point{X: float64(n) * series.Step.Seconds(), Y: float64(p.Backlog)})
+	}
+	if n := len(points); n > 0 {
+		points = append(points, chart.Point{X: end.Seconds(), Y: points[n-1].Y})
+	}
+	return points
 }
 
 func backlogChart(vs variantList) page.Figure {
@@ -173,6 +179,9 @@ func latencyChart(vs variantList, success string) page.Block {
 	}
 	useLogIfWide(&lines)
 	caption := "From the moment a message is sent to " + success + ". Messages that failed are left out."
+	if vs.anyScenario(hasHops) {
+		caption += " " + hopNote
+	}
 	if slices.ContainsFunc(vs, func(v *study.Variant) bool { return v.First.Metrics.Get(model.LatencyMax).AtLeast }) {
 		caption += " Those still waiting at the end count with their age, so the true latency is at least what is shown."
 	}

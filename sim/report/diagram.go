@@ -92,6 +92,9 @@ func diagramOf(v *study.Variant) chart.Diagram {
 	for i := range scenario.Consumers {
 		c := &scenario.Consumers[i]
 		detail := "consumer, " + text.Plural(c.Instances*c.Handlers(services[c.Source()]), "handler")
+		if c.Scale != nil {
+			detail = "consumer, " + text.Count(c.Scale.Min) + " to " + text.Plural(c.Scale.Max, "instance")
+		}
 		s.consumers[c.Name] = s.add(chart.Node{Name: c.Name, Detail: detail})
 	}
 

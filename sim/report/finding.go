@@ -45,6 +45,10 @@ func (f finder) sentences(figures []model.FocusFigure) []string {
 	default:
 		sentences = f.compare()
 	}
+	mentionsCost := func(sentence string) bool { return strings.Contains(sentence, pricesSuffix(f.prices)) }
+	if slices.ContainsFunc(sentences, mentionsCost) && comparesUnpricedInstances(f.variants.scenarios()) {
+		sentences = append(sentences, computeLeftOut)
+	}
 	if overload := f.overload(); overload != "" {
 		sentences = append(sentences, overload)
 	}
@@ -137,18 +141,19 @@ func (f finder) summarize() []string {
 	default:
 		sentences = append(sentences, "Nothing was lost, processed twice or processed out of order.")
 	}
-	if v.Estimate("", model.LatencyP50).Known {
-		sentences = append(sentences, sentence(clause(overall(model.LatencyP50))+" and p99 "+figure(model.LatencyP99)))
+	if p50, p99 := leadingTimes(hasHops(v.Scenario)); v.Estimate("", p50).Known {
+		sentences = append(sentences, sentence(clause(overall(p50))+" and p99 "+figure(p99)))
 	}
-	return sentences
+	return append(sentences, describeInstances(v, f.prices)...)
 }
 
 // candidates lists what a finding could be about. The expectations come first: they say what the scenario is for.
 func (f finder) candidates() []measure {
 	serious, lesser := rankHarms(f.variants)
 	measures := slices.Concat(f.variants.expected(), serious, lesser)
+	p50, p99 := leadingTimes(f.variants.anyScenario(hasHops))
 	for _, metric := range []model.Metric{
-		model.LatencyP99, model.LatencyP50, model.Completed, model.Cost, model.CostPerMillion, model.PeakBacklog,
+		p99, p50, model.Completed, model.Cost, model.CostPerMillion, model.PeakInstances, model.PeakBacklog,
 	} {
 		if m := overall(metric); f.variants.worthShowing(m) {
 			measures = append(measures, m)
@@ -162,6 +167,8 @@ func representative(m model.Metric) model.Metric {
 	switch m {
 	case model.WaitMean, model.LatencyMean, model.LatencyP50, model.LatencyP95, model.LatencyMax:
 		return model.LatencyP99
+	case model.EndToEndP50, model.EndToEndMax:
+		return model.EndToEndP99
 	case model.RoundTripMean:
 		return model.RoundTripP99
 	case model.Acknowledged:
@@ -245,7 +252,9 @@ func (f finder) minorDifferences(withSummary bool) []string {
 	for _, e := range f.variants.entities() {
 		measures = append(measures, measure{e.Name, model.Completed}, measure{e.Name, model.Pending})
 	}
-	measures = append(measures, allOverall()...)
+	measures = append(measures, slices.DeleteFunc(allOverall(), func(m measure) bool {
+		return m.metric != model.CostPerMillion && !f.variants.worthShowing(m)
+	})...)
 	var widest, unclear ranking
 	for i, m := range measures {
 		switch r := f.variants.rank(m); {

@@ -54,6 +54,12 @@ var phrases = map[model.Metric]string{
 	model.MisroutedReplies:  "%s {reply|replies} went to the wrong sender",
 	model.RoundTripMean:     "the mean round trip was %s",
 	model.RoundTripP99:      "the p99 round trip was %s",
+	model.Retried:           "%s {copy was|copies were} replaced by a retry",
+	model.EndToEndP50:       "the median end-to-end time was %s",
+	model.EndToEndP99:       "the p99 end-to-end time was %s",
+	model.EndToEndMax:       "the longest end-to-end time was %s",
+	model.PeakInstances:     "the peak was %s {instance|instances}",
+	model.InstanceHours:     "%s instance {hour was|hours were} used",
 }
 
 // clause says that the measure had this figure: "in orders, 3 messages were lost".

@@ -274,7 +274,9 @@ var rowLabels = map[model.Metric]string{
 	model.Calls: "Calls to Azure", model.Unauthorized: "Calls unauthorized", model.Logged: "Requests logged",
 	model.ClaimChecks: "Claim checks", model.WorkRedone: "Work repeated", model.Reruns: "Processed again",
 	model.Replies: "Replies", model.MisroutedReplies: "Replies misrouted", model.RoundTripMean: "Round trip, mean",
-	model.RoundTripP99: "Round trip, p99",
+	model.RoundTripP99: "Round trip, p99", model.Retried: "Replaced by a retry", model.EndToEndP50: "End to end, median",
+	model.EndToEndP99: "End to end, p99", model.EndToEndMax: "End to end, worst", model.PeakInstances: "Most instances",
+	model.InstanceHours: "Instance hours",
 }
 
 func TestEveryMetricHasARowWithItsOwnFigure(t *testing.T) {
@@ -310,7 +312,7 @@ consumers: {worker: {from: jobs, work: 9s}}`)
 	atLeast := documentOf(t, r).Variants[0].AtLeast
 	assert.Subset(t, atLeast, []string{"latencyP99", "entities.jobs.latencyP99"})
 	assert.NotContains(t, atLeast, "latencyP50")
-	assert.Equal(t, "waitMean latencyMean latencyP95 latencyP99 latencyMax", rowsOf(t, r)[0]["atLeast"])
+	assert.Equal(t, "waitMean latencyMean latencyP95 latencyP99 latencyMax endToEndP99 endToEndMax", rowsOf(t, r)[0]["atLeast"])
 }
 
 func TestABurstIsPricedByTheMillion(t *testing.T) {

@@ -80,6 +80,10 @@ func (r *Run) summaryPage(full bool) *page.Page {
 			p.Add(backlog)
 		}
 	}
+	for _, instances := range instanceCharts(vs) {
+		instances.Caption = ""
+		p.Add(instances)
+	}
 	p.Add(page.Prose(r.focus().Why), page.Prose(r.focus().Try))
 	if !short || r.listsMissed() {
 		p.Add(expectationSummary(r.Comparison)...)
@@ -129,6 +133,9 @@ func (r *Run) fullPage() *page.Page {
 	if vs.end() > 0 {
 		p.Add(page.Heading("Over time"), backlogChart(vs), throughputChart(vs, simulatedSuccesses))
 	}
+	for _, instances := range instanceCharts(vs) {
+		p.Add(instances)
+	}
 	p.Add(page.Heading("Latency"), latencyChart(vs, simulatedSuccess))
 	if why := r.focus().Why; why != "" {
 		p.Add(page.Heading("Why"), page.Prose(why))
@@ -149,11 +156,7 @@ func (r *Run) fullPage() *page.Page {
 	p.Add(differenceSection(vs, r.Prices)...)
 	p.Add(expectationSection(r.Comparison)...)
 	p.Add(storySection(r.Stories, len(vs) > 1)...)
-	var all []*model.Scenario
-	for _, v := range vs {
-		all = append(all, v.Scenario)
-	}
-	p.Add(page.Heading("Assumptions"), assumptionsNote, assumptions(all, r.Prices))
+	p.Add(page.Heading("Assumptions"), assumptionsNote, assumptions(vs.scenarios(), r.Prices))
 	p.Add(r.reproductionSection()...)
 	return p
 }

@@ -68,6 +68,7 @@ type variantJSON struct {
 	Expectations []checkJSON            `json:"expectations"`
 	Difference   *differenceJSON        `json:"difference,omitempty"`
 	Series       seriesJSON             `json:"series"`
+	Instances    object[instancesJSON]  `json:"instances,omitempty"` // of the consumers that scale
 	Latency      latencyJSON            `json:"latency"`
 }
 
@@ -105,6 +106,20 @@ func seriesOf(series model.Series) seriesJSON {
 	return s
 }
 
+type instancesJSON struct {
+	Step   float64 `json:"step"`
+	Counts []int64 `json:"counts"`
+}
+
+func instancesOf(consumers []model.ConsumerResult) (all object[instancesJSON]) {
+	for _, c := range consumers {
+		if s := seriesOf(c.Instances); s.Backlog != nil {
+			all = append(all, member[instancesJSON]{c.Name, instancesJSON{s.Step, s.Backlog}})
+		}
+	}
+	return all
+}
+
 func entityMetrics() []model.Metric {
 	return slices.DeleteFunc(model.AllMetrics(), model.Metric.VariantOnly)
 }
@@ -122,7 +137,8 @@ func (r *Run) writeJSON(w io.Writer) error {
 			return figuresOf(metrics, v.Replications, func(m model.Metric) study.Estimate { return v.Estimate(entity, m) })
 		}
 		out := variantJSON{Name: v.Scenario.Variant, figuresJSON: figures("", model.AllMetrics()), Overloaded: v.Overloaded(),
-			Expectations: checksOf(v.Checks), Series: seriesOf(v.First.Series), Latency: latencyOf(v.First.Latency)}
+			Expectations: checksOf(v.Checks), Series: seriesOf(v.First.Series), Latency: latencyOf(v.First.Latency),
+			Instances: instancesOf(v.First.Consumers)}
 		for n := range v.First.Entities {
 			name := v.First.Entities[n].Name
 			entity := figures(name, entityMetrics())

@@ -60,6 +60,23 @@ func (s *Sweep) firstScenarios() (scenarios []*model.Scenario) {
 	return scenarios
 }
 
+// leavesOutCompute reports whether the report compares costs between numbers of instances that have no price.
+func (s *Sweep) leavesOutCompute() bool {
+	if !slices.Contains(s.shown(), overall(model.Cost)) && !slices.Contains(s.asked(), overall(model.Cost)) {
+		return false
+	}
+	scenarios := s.firstScenarios()
+	for _, p := range []*study.Point{s.Best, &s.Points[len(s.Points)-1]} {
+		if p == nil {
+			continue
+		}
+		if scenario, err := s.Resolve(p.Variant, p.Values); err == nil {
+			scenarios = append(scenarios, scenario)
+		}
+	}
+	return comparesUnpricedInstances(scenarios)
+}
+
 // replications is the highest number of runs of any point.
 func (s *Sweep) replications() int {
 	return slices.MaxFunc(s.Points, func(a, b study.Point) int { return a.Replications - b.Replications }).Replications
@@ -136,7 +153,8 @@ func (s *Sweep) shown() (measures []measure) {
 			}
 		}
 	}
-	addIfItVaries(model.LatencyP99)
+	_, p99 := leadingTimes(hasHops(s.Scenario))
+	addIfItVaries(p99)
 	// Failures are shown even where no setting changes them.
 	for _, metric := range study.Failures() {
 		if s.count(func(p *study.Point) bool { return p.Estimate(metric).Value > 0 }) > 0 {
@@ -151,7 +169,7 @@ func (s *Sweep) shown() (measures []measure) {
 	addIfItVaries(model.DuplicateRuns, model.MisroutedReplies, model.Throttled, cost, model.PeakBacklog,
 		model.Unauthorized, model.LockLost)
 	if measures == nil {
-		return []measure{overall(model.LatencyP99)}
+		return []measure{overall(p99)}
 	}
 	return measures
 }

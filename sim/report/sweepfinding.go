@@ -12,7 +12,13 @@ import (
 // sweepFinder writes the finding of a sweep.
 type sweepFinder struct{ *Sweep }
 
-func (s *Sweep) finding() []string { return sweepFinder{s}.sentences() }
+func (s *Sweep) finding() []string {
+	sentences := sweepFinder{s}.sentences()
+	if s.leavesOutCompute() {
+		sentences = append(sentences, computeLeftOut)
+	}
+	return sentences
+}
 
 func (s sweepFinder) sentences() []string {
 	switch {

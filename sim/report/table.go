@@ -25,15 +25,17 @@ var metricGroups = []struct {
 	{"Copies", append([]model.Metric{model.Enqueued}, copyOutcomes...)},
 	{"Handling", []model.Metric{model.DuplicatesDropped, model.Unmatched, model.ClaimChecks, model.Deliveries, model.Runs,
 		model.Reruns, model.DuplicateRuns, model.OutOfOrder, model.LockLost, model.Replies, model.MisroutedReplies}},
-	{"Time", []model.Metric{model.WaitMean, model.LatencyMean, model.LatencyP50, model.LatencyP95, model.LatencyP99,
+	{"Time", []model.Metric{model.EndToEndP50, model.EndToEndP99, model.EndToEndMax,
+		model.WaitMean, model.LatencyMean, model.LatencyP50, model.LatencyP95, model.LatencyP99,
 		model.LatencyMax, model.RoundTripMean, model.RoundTripP99, model.WorkRedone, model.LastRunEnd}},
-	{"Load and cost", []model.Metric{model.PeakBacklog, model.Utilization, model.Calls, model.Throttled, model.Unauthorized,
+	{"Load and cost", []model.Metric{model.PeakBacklog, model.Utilization, model.PeakInstances, model.InstanceHours,
+		model.Calls, model.Throttled, model.Unauthorized,
 		model.Logged, model.Operations, model.CostPerMillion, model.Cost}},
 }
 
 var (
 	copyOutcomes = []model.Metric{model.Completed, model.Lost, model.DeadLettered, model.Expired, model.Cancelled,
-		model.Forwarded, model.Pending}
+		model.Forwarded, model.Retried, model.Pending}
 	// alwaysShown are shown even when they are 0: a reader wants to know that nothing was lost.
 	alwaysShown = []model.Metric{model.Offered, model.Acknowledged, model.Enqueued, model.Completed, model.Lost,
 		model.DuplicateRuns, model.OutOfOrder}
@@ -97,7 +99,7 @@ func entityRows(vs variantList, metrics []model.Metric, limit int) (sections []s
 		for _, metric := range allEntityMetrics() {
 			m := measure{e.Name, metric}
 			listed := slices.Contains(metrics, metric)
-			if listed && metric == model.Completed || (listed || slices.Contains(expected, m)) && vs.anyNonZero(m) {
+			if listed && metric == model.Completed || listed && vs.worthShowing(m) || slices.Contains(expected, m) && vs.anyNonZero(m) {
 				s.measures = append(s.measures, m)
 			}
 		}
@@ -118,7 +120,7 @@ func metricTable(vs variantList, sections []section) page.Table {
 			table.Rows = append(table.Rows, page.Row{Group: s.title})
 		}
 		for _, m := range s.measures {
-			cells := []page.Cell{page.Text(m.metric.Label())}
+			cells := []page.Cell{page.Text(vs.label(m.metric))}
 			for _, v := range vs {
 				cell := figureCell(m.metric, m.of(v))
 				if m.metric == model.OutOfOrder && !orderMatters(v, m.entity) {
@@ -157,7 +159,7 @@ func differenceSection(vs variantList, prices *study.Prices) []page.Block {
 	first, table := vs[0], page.Table{Head: slices.Delete(variantHeads(vs, ""), 1, 2)}
 	for _, s := range allRows(vs) {
 		for _, m := range s.measures {
-			cells, differs := []page.Cell{page.Text(m.metric.Label())}, false
+			cells, differs := []page.Cell{page.Text(vs.label(m.metric))}, false
 			for _, v := range vs[1:] {
 				d := v.Difference(first, "", m.metric)
 				cells, differs = append(cells, differenceCell(m.metric, d)), differs || d.Value != 0 || d.Margin != 0

@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/queuelab/sim/model"
@@ -49,9 +50,49 @@ func (vs variantList) anyNonZero(m measure) bool {
 }
 
 // worthShowing reports whether a measure deserves a row. The cost of a million messages is shown only in place of a
-// missing monthly cost.
+// missing monthly cost, and end-to-end times only where a message has several hops.
 func (vs variantList) worthShowing(m measure) bool {
-	return vs.anyNonZero(m) && (m.metric != model.CostPerMillion || vs.lacksCost())
+	switch {
+	case !vs.anyNonZero(m):
+		return false
+	case m.metric == model.CostPerMillion:
+		return vs.lacksCost()
+	case m.metric == model.PeakInstances || m.metric == model.InstanceHours:
+		return vs.instancesMatter()
+	}
+	return representative(m.metric) != model.EndToEndP99 || vs.anyScenario(hasHops)
+}
+
+const hopNote = "Latency is a single hop. End to end also counts the messages that handlers send."
+
+// hasHops reports whether handlers send messages on.
+func hasHops(s *model.Scenario) bool {
+	return slices.ContainsFunc(s.Consumers, func(c model.Consumer) bool {
+		return slices.ContainsFunc(c.Handle, func(k model.Case) bool { return len(k.Send) > 0 })
+	})
+}
+
+// leadingTimes are the median and the p99 that a report leads with.
+func leadingTimes(hops bool) (p50, p99 model.Metric) {
+	if hops {
+		return model.EndToEndP50, model.EndToEndP99
+	}
+	return model.LatencyP50, model.LatencyP99
+}
+
+// label names a metric in a table that may have end-to-end times beside it.
+func (vs variantList) label(m model.Metric) string {
+	if rest, isLatency := strings.CutPrefix(m.Label(), "Latency"); isLatency && vs.anyScenario(hasHops) {
+		return "Single hop" + rest
+	}
+	return m.Label()
+}
+
+func (vs variantList) scenarios() (all []*model.Scenario) {
+	for _, v := range vs {
+		all = append(all, v.Scenario)
+	}
+	return all
 }
 
 // lacksCost reports whether some variant's messages are a burst, which has no monthly cost.

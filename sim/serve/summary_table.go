@@ -24,6 +24,7 @@ var columns = [...]struct {
 	{model.DeadLettered, "Dead-lettered", false},
 	{model.Expired, "Expired", false},
 	{model.Forwarded, "Forwarded", false},
+	{model.Retried, "Retried", false},
 	{model.Cancelled, "Cancelled", false},
 	{model.Lost, "Lost", false},
 	{model.Pending, "Left", true},

@@ -74,7 +74,7 @@ func (p *Prices) Cost(s *model.Scenario, r *model.Result) model.Figure {
 	} else if usesStorage(s) || usesServiceBus(s) && !onPremium(s) || slices.ContainsFunc(s.Consumers, isBilledByUse) {
 		return model.Figure{}
 	}
-	total := ComputeCost(s, r)
+	total := computeCost(s, r)
 	if usesServiceBus(s) {
 		total += p.serviceBus.cost(s, r, t.serviceBus*timesAMonth/1e6)
 	}
@@ -85,8 +85,8 @@ func (p *Prices) Cost(s *model.Scenario, r *model.Result) model.Figure {
 	return dollars(total)
 }
 
-// ComputeCost is the part of a month's cost that the consumers' pricePerHour adds.
-func ComputeCost(s *model.Scenario, r *model.Result) (total float64) {
+// computeCost is the part of a month's cost that the consumers' pricePerHour adds.
+func computeCost(s *model.Scenario, r *model.Result) (total float64) {
 	for i := range s.Consumers {
 		total += float64(s.Consumers[i].PricePerHour * meanInstances(s, r, i) * Month.Hours())
 	}

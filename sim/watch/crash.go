@@ -22,7 +22,7 @@ type crasher interface {
 }
 
 func hasWorker(t *topology.Topology, w topology.Worker) bool {
-	return t.IsExternal(w.Consumer) || w.Instance <= t.Consumer(w.Consumer).Instances
+	return t.IsExternal(w.Consumer) || w.Instance <= t.Consumer(w.Consumer).MostInstances()
 }
 
 func (p pane) canCrash() bool {
@@ -38,7 +38,7 @@ func (p *player) crashTarget() (topology.Worker, bool) {
 	for i, pane := range p.panes {
 		for _, w := range pane.workers {
 			isListed := i > 0 && p.panes[0].canCrash() && p.panes[0].workerByName[w.Worker] != nil
-			if pane.canCrash() && !isListed {
+			if pane.canCrash() && !isListed && !w.Absent {
 				all = append(all, w.Worker)
 			}
 		}

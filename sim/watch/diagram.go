@@ -34,8 +34,9 @@ func (d detail) showsBuffers() bool { return d.showsHandlers() || d == perInstan
 // diagram draws a run from top to bottom: producers, then each entity with its consumers.
 type diagram struct {
 	*runView
-	panes       []pane // all on the screen, which share their scales
-	now         time.Duration
+	panes       []pane                 // all on the screen, which share their scales
+	consumers   []model.ConsumerResult // so far
+	now, length time.Duration
 	travelTime  time.Duration   // the time that a message takes to travel along an arrow
 	crashTarget topology.Worker // marked, if there is a choice
 	subject     string          // the id of the message that is being followed

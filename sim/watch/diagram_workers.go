@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -38,10 +39,13 @@ func (d *diagram) addReaders(entity *entityView) {
 }
 
 func (d *diagram) addConsumer(c *consumerView) {
-	for i := 1; i <= c.Instances; i++ {
-		if w := d.workerByName[topology.Worker{Consumer: c.Name, Instance: i}]; w != nil {
+	for i := 1; i <= c.MostInstances(); i++ {
+		if w := d.workerByName[topology.Worker{Consumer: c.Name, Instance: i}]; w != nil && !w.Absent {
 			c.workers = append(c.workers, w)
 		}
+	}
+	if c.Scale != nil {
+		d.add(func() text.Line { return d.scaleRow(c) })
 	}
 	if len(c.workers) > 1 && (d.detail == perConsumer || d.detail == briefAll) {
 		d.add(func() text.Line { return d.consumerRow(c) })
@@ -116,6 +120,10 @@ func (d *diagram) workerName(w *workerView) text.Line {
 // downLabel says why a worker cannot work, or returns nil.
 func (d *diagram) downLabel(c *consumerView, w *workerView) text.Line {
 	switch {
+	case w.Stopping:
+		return text.NewLine(text.Warning, "STOPPING, "+countdown(w.Stop.Until-d.now)+" left")
+	case w.Added:
+		return text.NewLine(text.Faint, "starts in "+countdown(w.DownUntil-d.now))
 	case !w.Up && w.DownUntil > d.now:
 		return text.NewLine(text.Bad, "DOWN for "+countdown(w.DownUntil-d.now))
 	case !w.Up:
@@ -124,6 +132,9 @@ func (d *diagram) downLabel(c *consumerView, w *workerView) text.Line {
 	for _, name := range c.DependsOn {
 		if left := d.OutageEnd(name) - d.now; left > 0 {
 			return text.NewLine(text.Bad, name+" DOWN "+countdown(left))
+		}
+		if left := d.SlowEnd(name) - d.now; left > 0 {
+			return text.NewLine(text.Warning, name+" SLOW "+countdown(left))
 		}
 	}
 	return nil
@@ -161,6 +172,9 @@ func (c *consumerView) description() string {
 }
 
 func (r *handlerRun) progress(now time.Duration) float64 {
+	if r.waitsFor != "" {
+		return 0
+	}
 	if r.work <= 0 {
 		return 1
 	}
@@ -170,7 +184,7 @@ func (r *handlerRun) progress(now time.Duration) float64 {
 func (d *diagram) handlerRow(c *consumerView, w *workerView, handler int) text.Line {
 	r, busy := w.runs[handler]
 	switch {
-	case !w.Started:
+	case !w.Started || w.Added:
 		return text.NewLine(text.Faint, "  not started")
 	case !w.Up:
 		return text.NewLine(text.Faint, "  ╳╳╳")
@@ -182,6 +196,9 @@ func (d *diagram) handlerRow(c *consumerView, w *workerView, handler int) text.L
 	nameWidth := min(max(d.width/4, text.Width(d.shortName(&r.message))), d.width/3)
 	name := text.NewLine(d.toneOf(&r.message, text.Normal), d.shortName(&r.message)).Fit(nameWidth)
 	row := text.NewLine(text.Normal, "  ").Join(name).Add(text.Normal, " ")
+	if r.waitsFor != "" {
+		return spread(row.Add(text.Warning, "waits for "+r.waitsFor).Truncate(d.width-lockWidth-1), lock, d.width)
+	}
 	return spread(row.Join(bar(tone, r.progress(d.now), max(d.width-row.Width()-lockWidth-1, 1))), lock, d.width)
 }
 
@@ -217,7 +234,7 @@ func (d *diagram) workerRow(c *consumerView, w *workerView) text.Line {
 	}
 	room := max(d.width-row.Width()-about.Width()-1, 0)
 	switch {
-	case !w.Started:
+	case !w.Started || w.Added:
 	case !w.Up:
 		row = row.Add(text.Faint, text.Repeat("╳", room))
 	case c.handlers > room:
@@ -229,6 +246,8 @@ func (d *diagram) workerRow(c *consumerView, w *workerView) text.Line {
 				row = row.Add(text.Faint, "·")
 			case d.hasLostLock(c, &r.message):
 				row = row.Add(text.Bad, "!")
+			case r.waitsFor != "":
+				row = row.Add(text.Warning, "…")
 			default:
 				row = row.Add(text.Good, level(max(r.progress(d.now), 0.01)))
 			}
@@ -246,7 +265,7 @@ func (d *diagram) consumerRow(c *consumerView) text.Line {
 	runs, down := 0, 0
 	for _, w := range c.workers {
 		runs += len(w.runs)
-		if !w.Up && w.DownUntil > d.now {
+		if !w.Up && !w.Added && w.DownUntil > d.now {
 			down++
 		}
 	}
@@ -259,6 +278,18 @@ func (d *diagram) consumerRow(c *consumerView) text.Line {
 	row := text.NewLine(text.Faint, "▶ ").Add(text.Strong, name).Add(text.Faint, " ×"+text.Count(len(c.workers))+" ")
 	room := max(d.width-row.Width()-about.Width()-1, 0)
 	return spread(row.Join(bar(text.Good, float64(runs)/float64(all), room)), about, d.width)
+}
+
+// scaleRow draws the consumer's instances over the run so far, on the time scale of the backlog's chart.
+func (d *diagram) scaleRow(c *consumerView) text.Line {
+	most := text.Count(c.MostInstances())
+	row := text.NewLine(text.Normal, "  instances "+text.PadLeft(text.Count(len(c.workers)), len(most))+"/"+most+" ")
+	i := slices.IndexFunc(d.consumers, func(result model.ConsumerResult) bool { return result.Name == c.Name })
+	if i < 0 || d.width <= row.Width() {
+		return row
+	}
+	ch := chart{length: d.length, peak: float64(c.MostInstances()), width: d.width - row.Width(), height: 1}
+	return row.Join(ch.bars(d.consumers[i].Instances, d.now)[0])
 }
 
 func (d *diagram) sessionsRow(w *workerView) text.Line {

@@ -51,6 +51,8 @@ func (n *eventLog) addNote(e *model.Event) {
 	gap := n.gap
 	if isFault(e.Kind) { // Each fault gets its own note.
 		key.entity, gap = e.Entity+e.Producer+e.Consumer+e.Target, 0
+	} else if isScaling(e) { // Each decision gets one.
+		key.entity, gap = e.Consumer, 0
 	} else if e.OutOfOrder && e.Session == "" { // Without sessions no order was promised, so one note is enough.
 		gap = model.Never
 	}
@@ -66,7 +68,9 @@ func (n *eventLog) countRepeat(key noteKey, at, gap time.Duration) bool {
 	if last == nil || at-last.at > gap {
 		return false
 	}
-	last.repeats++
+	if key.kind != model.EventScaleOut && key.cause != model.ScaledIn { // Its note has the number of instances.
+		last.repeats++
+	}
 	return true
 }
 
@@ -92,13 +96,15 @@ func (n *eventLog) isNotable(e *model.Event) bool {
 	switch e.Kind {
 	case model.EventSendFail, model.EventDuplicate, model.EventUnmatched, model.EventActivate, model.EventUnpark,
 		model.EventDefer, model.EventDeadLetter, model.EventExpire, model.EventLose, model.EventCancel, model.EventLockLost,
-		model.EventRenewalOver, model.EventRenewFail, model.EventRetry:
+		model.EventRenewalOver, model.EventRenewFail, model.EventRetry, model.EventBackOff, model.EventRunWait, model.EventScaleOut:
 		return true
+	case model.EventStopped:
+		return e.Until != model.Never
 	case model.EventRelease: // A simulated handler has failed before these two, and that has its note.
 		return e.Cause != model.Abandoned && e.Cause != model.Updated || n.names.IsExternal(e.Consumer)
 	case model.EventRunEnd:
 		return e.Repeat || e.OutOfOrder && !n.skipsOrder || e.Cause == model.HandlerFailed || e.Cause == model.DependencyDown ||
-			e.Cause == model.FunctionTimedOut || e.Cause == model.WorkerRestarted
+			e.Cause == model.DependencyFull || e.Cause == model.FunctionTimedOut || e.Cause == model.WorkerRestarted
 	case model.EventEnqueue:
 		return e.Cause == model.FailedOver
 	case model.EventReply:
@@ -117,10 +123,15 @@ func (n *eventLog) isNotable(e *model.Event) bool {
 
 func isFault(kind model.EventKind) bool {
 	switch kind {
-	case model.EventCrash, model.EventRestart, model.EventOutage, model.EventDropLocks, model.EventFailover, model.EventDisconnect:
+	case model.EventCrash, model.EventRestart, model.EventOutage, model.EventDropLocks, model.EventFailover, model.EventDisconnect,
+		model.EventStop, model.EventStopped, model.EventSlow:
 		return true
 	}
 	return false
+}
+
+func isScaling(e *model.Event) bool {
+	return e.Kind == model.EventScaleOut || e.Cause == model.ScaledIn
 }
 
 func (n *eventLog) sentence(e *model.Event) (string, text.Tone) {
@@ -133,7 +144,15 @@ func (n *eventLog) sentenceAbout(e *model.Event, who string) (string, text.Tone)
 	if topology.IsLoss(e) {
 		return id + " is lost: " + topology.LossReason(e), text.Bad
 	}
+	if isScaling(e) {
+		return e.Consumer + " scales to " + text.Plural(e.Instances, "instance") + ": the queue has " +
+			text.Plural(e.Length, "message"), text.Accent
+	}
 	switch e.Kind {
+	case model.EventBackOff:
+		return who + " will try " + id + " again in " + topology.Span(e.Until-e.At), text.Warning
+	case model.EventRunWait:
+		return id + " waits for its turn at " + e.Target, text.Warning
 	case model.EventSendFail:
 		if e.Cause == model.RolledBack {
 			return "The send of " + id + " is rolled back", text.Warning
@@ -262,6 +281,10 @@ func (n *eventLog) crashed(e *model.Event, who string) string {
 	switch {
 	case e.Cause == model.SilentCrash:
 		return who + " hangs for " + down + ", unnoticed by the broker"
+	case e.Cause == model.GraceEnded:
+		return who + " is killed: its grace has ended"
+	case e.Until == model.Never: // It was being removed.
+		return who + " crashes"
 	case n.names.IsExternal(e.Consumer) && e.Until <= e.At: // How long it stays down is not known.
 		return who + " crashes"
 	case topology.IsShutdown(e):
@@ -282,6 +305,12 @@ func (n *eventLog) faultSentence(e *model.Event, who string) (string, text.Tone)
 		return n.crashed(e, who), text.Bad
 	case model.EventRestart:
 		return who + " starts", text.Good
+	case model.EventStop:
+		return who + " is told to stop" + topology.StopReason(e) + ", within " + topology.Span(e.Until-e.At), text.Warning
+	case model.EventStopped:
+		return who + " has stopped, down for " + topology.Span(e.Until-e.At), text.Normal
+	case model.EventSlow:
+		return target + " is slow for " + topology.Span(e.Until-e.At), text.Bad
 	case model.EventOutage:
 		return target + " goes down for " + topology.Span(e.Until-e.At), text.Bad
 	case model.EventDisconnect:

@@ -30,6 +30,7 @@ var counters = []counter{
 	{model.Throttled, text.Warning, false},
 	{model.Unauthorized, text.Bad, false},
 	{model.Cancelled, text.Strong, false},
+	{model.Retried, text.Warning, false},
 	{model.LatencyP99, text.Strong, false},
 }
 
@@ -95,10 +96,9 @@ func (c chart) column(t time.Duration) int {
 	return min(int(float64(t)/float64(c.length)*float64(c.width)), c.width-1)
 }
 
-// rows draws the most copies that waited in each column's time, over an axis that marks the faults and the present.
-func (c chart) rows(result *model.Result, now time.Duration) []text.Line {
+// bars draws a series' highest level in each column's time.
+func (c chart) bars(series model.Series, now time.Duration) []text.Line {
 	columns := make([]int64, c.column(now)+1)
-	series := result.Series
 	for i, point := range series.Points {
 		from := time.Duration(i) * series.Step
 		for x := c.column(from); x <= c.column(from+series.Step-1) && x < len(columns); x++ {
@@ -113,17 +113,22 @@ func (c chart) rows(result *model.Result, now time.Duration) []text.Line {
 		}
 		rows = append(rows, text.NewLine(text.Accent, cells))
 	}
+	return rows
+}
+
+// rows draws the backlog, over an axis that marks the faults and the present.
+func (c chart) rows(result *model.Result, now time.Duration) []text.Line {
 	axis := make(text.Line, c.width)
 	for x := range axis {
 		axis[x] = text.Span{Text: "┄", Tone: text.Faint}
-		if x < len(columns) {
+		if x <= c.column(now) {
 			axis[x] = text.Span{Text: "─", Tone: text.Normal}
 		}
 	}
 	for _, mark := range result.Marks {
 		axis[c.column(mark.From)] = text.Span{Text: "▲", Tone: text.Bad}
 	}
-	return append(rows, axis)
+	return append(c.bars(result.Series, now), axis)
 }
 
 func paneFigures(panes []pane, width int) []text.Line {

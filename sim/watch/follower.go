@@ -85,9 +85,9 @@ func (f *follower) observe(event model.Event) {
 // concerns reports whether an event belongs to the subject's story.
 func (f *follower) concerns(e *model.Event, isFollowed bool) bool {
 	switch e.Kind {
-	case model.EventCrash, model.EventDisconnect:
+	case model.EventCrash, model.EventDisconnect, model.EventStop:
 		return f.holders[topology.WorkerOf(e)] != ""
-	case model.EventOutage, model.EventDropLocks, model.EventFailover:
+	case model.EventOutage, model.EventSlow, model.EventDropLocks, model.EventFailover:
 		return len(f.offers) > 0 && e.At <= f.subject.until
 	case model.EventCall:
 		return isFollowed || f.isInBatch

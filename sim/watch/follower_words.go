@@ -110,7 +110,7 @@ func (f *follower) call(e *model.Event, isKey bool) (string, text.Tone) {
 func (f *follower) stored(e *model.Event, isKey bool, told int) (string, text.Tone) {
 	id, entity := e.Message, f.names.EntityOf(e)
 	switch {
-	case e.Cause != model.None || entity.IsSideQueue() || entity.Kind == model.DirectEntity:
+	case e.Cause != model.None || f.isRetrying(e) || entity.IsSideQueue() || entity.Kind == model.DirectEntity:
 		return "", text.Normal
 	case e.To == model.Scheduled || e.Kind == model.EventPark:
 		return id + " is scheduled: it is due in " + topology.Span(e.Until-e.At), text.Normal
@@ -124,6 +124,16 @@ func (f *follower) stored(e *model.Event, isKey bool, told int) (string, text.To
 		return entityTitle(entity) + " stores " + id, text.Normal
 	}
 	return "", text.Normal
+}
+
+// isRetrying reports whether a consumer schedules this copy after a failure. The back-off has a step of its own.
+func (f *follower) isRetrying(e *model.Event) bool {
+	for worker, held := range f.holders {
+		if held == e.Message && f.names.Consumer(worker.Consumer).BackOff != nil {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *follower) receiving(e *model.Event, isKey bool, told int) (string, text.Tone) {
@@ -208,6 +218,12 @@ func (f *follower) handling(e *model.Event, isKey bool, _ int) (string, text.Ton
 		if later := f.newest.overtaker(e); isKey && later != "" {
 			return "Out of order: " + id + " is processed after " + later + ", which was sent later", text.Bad
 		}
+	case model.EventStop:
+		if held := f.holders[topology.WorkerOf(e)]; held != "" {
+			return who + " is told to stop" + topology.StopReason(e) + " while it has " + held, text.Warning
+		}
+	case model.EventRunResume:
+		return id + " has its turn", text.Normal
 	case model.EventCrash:
 		if held := f.holders[topology.WorkerOf(e)]; held != "" {
 			return who + " " + topology.CrashVerb(e) + " while it has " + held, text.Bad

@@ -78,8 +78,8 @@ func (p *player) layOut(panes []pane, width, height int) *layout {
 func (l *layout) fitDiagram(panes []pane, room int) bool {
 	for l.detail = range detailLevels {
 		l.diagram = 0
-		for _, pane := range panes {
-			l.diagram = max(l.diagram, len(l.diagramRows(pane, max(room, 0)+l.player.scroll+1)))
+		for i, pane := range panes {
+			l.diagram = max(l.diagram, len(l.diagramRows(i, pane, max(room, 0)+l.player.scroll+1)))
 		}
 		if l.diagram <= room && (l.detail != spaced || l.diagram <= room-3) {
 			return true
@@ -95,11 +95,12 @@ func (l *layout) peakBacklog() (peak float64) {
 	return peak
 }
 
-func (l *layout) diagramRows(pane pane, maxRows int) []text.Line {
+func (l *layout) diagramRows(i int, pane pane, maxRows int) []text.Line {
 	p := l.player
 	d := diagram{
 		runView: pane.runView, panes: p.panes, now: p.clock, travelTime: max(p.runTime(travelTime), 1),
-		width: l.width, detail: l.detail, maxRows: maxRows,
+		width: l.width, detail: l.detail, maxRows: maxRows, length: p.length(),
+		consumers: l.results[i].Consumers,
 	}
 	if pane.ended() {
 		d.now, d.travelTime = pane.now(), 0
@@ -123,7 +124,7 @@ func exactly(rows []text.Line, height int) []text.Line {
 func (l *layout) paneRows(i int) []text.Line {
 	p := l.player
 	pane, result := p.panes[i], l.results[i]
-	diagram := l.diagramRows(pane, l.diagram+p.scroll+1)
+	diagram := l.diagramRows(i, pane, l.diagram+p.scroll+1)
 	rows := slices.Concat(
 		[]text.Line{l.paneHeading(i)},
 		exactly(shorten(text.Faint, p.variantAbout(p.shown[i]), l.width, l.about), l.about),

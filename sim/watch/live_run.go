@@ -100,7 +100,7 @@ func (r *liveRun) count(e *model.Event, entity *topology.Entity) {
 		r.replyLostAt = e.At
 	case isRefusal(e):
 		c.refused++
-	case isFault(e.Kind) && e.Kind != model.EventRestart:
+	case isFault(e.Kind) && e.Kind != model.EventRestart && e.Kind != model.EventStopped && !isScaling(e):
 		r.history.mark()
 	}
 	if e.Repeat {

@@ -40,6 +40,7 @@ type workerView struct {
 type handlerRun struct {
 	message
 	start, work time.Duration
+	waitsFor    string // a dependency
 }
 
 // recentTimes is when the last few messages passed. It leaves out those that are too close to be drawn apart.
@@ -223,10 +224,14 @@ func (w *workerView) observe(e *model.Event, minGap time.Duration) {
 		w.buffer.removeIfListed(deliveryKey(e))
 	case model.EventRun:
 		w.buffer.removeIfListed(deliveryKey(e))
-		w.runs[e.Handler] = handlerRun{delivery(), e.At, e.Span}
+		w.runs[e.Handler] = handlerRun{message: delivery(), start: e.At, work: e.Span}
+	case model.EventRunWait, model.EventRunResume:
+		r := w.runs[e.Handler]
+		r.start, r.work, r.waitsFor = e.At, e.Span, e.Target
+		w.runs[e.Handler] = r
 	case model.EventRunEnd:
 		delete(w.runs, e.Handler)
-	case model.EventCrash:
+	case model.EventCrash, model.EventStopped:
 		w.buffer = messageList{}
 		clear(w.runs)
 	}

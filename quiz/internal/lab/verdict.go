@@ -81,7 +81,7 @@ func handlers(scenario *model.Scenario) (count int) {
 	for _, entity := range scenario.Entities() {
 		for _, consumer := range scenario.Consumers {
 			if consumer.From == entity.Name {
-				count += consumer.Instances * consumer.Handlers(entity.Service)
+				count += consumer.MostInstances() * consumer.Handlers(entity.Service)
 			}
 		}
 	}

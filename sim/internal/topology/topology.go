@@ -27,6 +27,7 @@ type Topology struct {
 	isExternal     map[string]bool
 	workers        map[Worker]*WorkerState
 	outageEnds     map[string]time.Duration
+	slowEnds       map[string]time.Duration
 	slowestReports map[model.EntityID]time.Duration
 }
 
@@ -47,6 +48,7 @@ func New() *Topology {
 		isExternal:     map[string]bool{},
 		workers:        map[Worker]*WorkerState{},
 		outageEnds:     map[string]time.Duration{},
+		slowEnds:       map[string]time.Duration{},
 		slowestReports: map[model.EntityID]time.Duration{},
 	}
 }

@@ -23,10 +23,23 @@ func CrashVerb(crash *model.Event) string {
 	switch {
 	case crash.Cause == model.SilentCrash:
 		return "hangs"
+	case crash.Cause == model.GraceEnded:
+		return "is killed"
 	case IsShutdown(crash):
 		return "shuts down"
 	}
 	return "crashes"
+}
+
+// StopReason ends a clause which says that a worker is told to stop.
+func StopReason(stop *model.Event) string {
+	switch stop.Cause {
+	case model.Deployed:
+		return " for a deploy"
+	case model.ScaledIn:
+		return " for a scale-in"
+	}
+	return ""
 }
 
 // IsLoss reports whether an event loses a message: a stored copy, or one that a topic holds until it is due.
@@ -92,6 +105,8 @@ var reasons = map[model.Cause]string{
 	model.DeferredByHandler:             "the handler deferred it",
 	model.Crashed:                       "its worker crashed",
 	model.DependencyDown:                "something that the handler needs is down",
+	model.DependencyFull:                "something that the handler needs is full",
+	model.Stopped:                       "its worker stopped with it in the prefetch buffer",
 	model.FunctionTimedOut:              "the function timed out",
 	model.WorkerRestarted:               "another invocation timed out, which restarts the worker",
 	model.NotBase64:                     "it is not Base64",

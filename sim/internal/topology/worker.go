@@ -40,7 +40,7 @@ func (t *Topology) ClientName(e *model.Event) string {
 
 // IsShutdown reports whether a crash is a Functions host that shut itself down after an error (FN-Q-15).
 func IsShutdown(crash *model.Event) bool {
-	return crash.Cause != model.None && crash.Cause != model.SilentCrash
+	return crash.Cause != model.None && crash.Cause != model.SilentCrash && crash.Cause != model.GraceEnded
 }
 
 // IsReceive reports whether an operation is one with which a consumer asks for work.

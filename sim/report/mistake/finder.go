@@ -70,7 +70,7 @@ func (f *Finder) Observe(e model.Event) {
 		f.learnEntity(e.Definition.Entity)
 	case model.EventClient:
 		f.clients = append(f.clients, client{simulated: e.Definition.Client.Simulated()})
-	case model.EventRetry: // Only a simulated client has this event.
+	case model.EventRetry, model.EventStop, model.EventBackOff: // Only a simulated client has these events.
 		f.trouble.othersFailed = true
 	case model.EventCrash, model.EventDisconnect, model.EventOutage, model.EventFailover, model.EventDropLocks,
 		model.EventReplyLost, model.EventSkip:

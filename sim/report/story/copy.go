@@ -35,6 +35,7 @@ type copyLog struct {
 	secondCopy       remark    // why it is there, if its send had stored a copy already
 	firstSuccess     *delivery
 	real             realUse
+	backOffState
 
 	// The broker may expire or dead-letter a copy in the moment of its release. That line must then not call it available.
 	releaseLine  *line
@@ -137,7 +138,7 @@ func (c *copyLog) observe(e *model.Event) {
 		c.cancel(e)
 	case model.EventForward:
 		c.msg.addPage(forwardingPage)
-		c.msg.transfers[e.Target] = transfer{c, e.At}
+		c.msg.transfers[e.Target] = transfer{from: c, at: e.At}
 		setting := "forwardTo"
 		if c.entity.IsSideQueue() {
 			setting = "forwardDeadLetteredMessagesTo"
@@ -213,6 +214,8 @@ func (c *copyLog) deliver(e *model.Event) {
 		return
 	case e.From == model.Deferred:
 		l.text = d.workerName + " fetches it by its sequence number"
+	case e.Delivery == 1 && c.isRetry:
+		l.text = d.workerName + " receives the copy"
 	case e.Delivery > 1 && c.onStorage():
 		l.text += fmt.Sprintf(" again (dequeue count %s)", text.Count(e.Delivery))
 	case c.entity.IsSideQueue():
@@ -291,6 +294,8 @@ func (c *copyLog) lose(e *model.Event) {
 		if c.holder != nil {
 			c.holder.workerCrashes(e)
 		}
+	case model.Stopped:
+		c.add(e, "%s is told to stop, and drops its prefetch buffer", c.actorName(e))
 	case model.ReplyLost:
 		c.add(e, "The broker's answer, with the message in it, never reaches %s", c.actorName(e))
 	case model.ConnectionLost:

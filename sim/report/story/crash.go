@@ -12,7 +12,7 @@ func (d *delivery) workerCrashes(e *model.Event) {
 	if d.crashed {
 		return
 	}
-	d.crashed, d.crash = true, d.run.State(d.worker).Crash
+	d.crashed, d.crash, d.stop = true, d.run.State(d.worker).Crash, d.run.State(d.worker).Stop
 	if e.Kind == model.EventCrash {
 		d.crash = *e
 	}
@@ -24,6 +24,8 @@ func (d *delivery) workerCrashes(e *model.Event) {
 	}
 	sentence := who + " " + topology.CrashVerb(&d.crash)
 	switch {
+	case d.running && d.waitsForTurn:
+		sentence += " while the handler waits for its turn"
 	case d.running:
 		sentence += fmt.Sprintf(", %s into %s of work", topology.Span(e.At-d.startedAt), topology.Span(d.work))
 	case d.buffered && !d.started:
@@ -70,6 +72,8 @@ func (d *delivery) hiddenAfterCrash() remark {
 	switch {
 	case d.external:
 		return remarkOf(getPage, untilTimeout+".")
+	case d.crash.Cause == model.GraceEnded:
+		return d.killedRemark(getPage, "The message stayed hidden until its visibility timeout expired.")
 	case !d.onFunctions():
 		return remarkOf(getPage, untilTimeout+" (visibilityTimeout is "+topology.Span(d.consumer.VisibilityTimeout)+").")
 	case !topology.IsShutdown(&d.crash):

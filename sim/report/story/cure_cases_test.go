@@ -117,6 +117,12 @@ queues: {q: {}}
 producers: {p: {to: q, count: 1}}
 consumers: {w: {from: q, work: 1s, dependsOn: db}}
 faults: [{outage: db, at: 0s, for: 3m}]`,
+		offers: []string{"(retry: {delay: 10s, maxAttempts: 6})"}},
+	{name: "an outage uses up a session's deliveries", id: "p-1", harm: model.DeadLettered, scenario: `
+queues: {q: {requiresSession: true}}
+producers: {p: {to: q, count: 1, sessionId: a}}
+consumers: {w: {from: q, work: 1s, dependsOn: db}}
+faults: [{outage: db, at: 0s, for: 3m}]`,
 		offers: []string{"Stop receiving while"}, inCode: []string{"consumers.w.start=3m"}},
 	{name: "one failure brings back a batch", id: "p-1", harm: model.DuplicateRuns, scenario: `
 queues: {q: {}}

@@ -20,8 +20,13 @@ func usePeekLock(in *cureInput) model.Cure {
 
 func delayAttempts(in *cureInput) model.Cure {
 	c := in.consumer
-	if in.entity.Service == model.ServiceBus {
-		return cure("Stop receiving while the dependency is down, or send a scheduled copy and complete the original")
+	// A copy would break a session's order, or reach other subscriptions.
+	copyDoesHarm := in.entity.RequiresSession || in.entity.Kind == model.SubscriptionEntity && len(in.entity.Owner.Children) > 1
+	switch onServiceBus := in.entity.Service == model.ServiceBus; {
+	case c.BackOff != nil, onServiceBus && !copyDoesHarm && !in.entity.IsSideQueue() && c.Mode == model.PeekLock:
+		return backOffPast(in)
+	case onServiceBus:
+		return cure("Stop receiving while the dependency is down")
 	}
 	if c.MaxDequeueCount < 2 {
 		return model.Cure{}

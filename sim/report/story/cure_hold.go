@@ -16,7 +16,7 @@ import (
 
 // longestRun is the most time that one of the consumer's runs took, or would have taken.
 func (in *cureInput) longestRun() (longest time.Duration) {
-	for i := range in.consumer.Instances {
+	for i := range in.consumer.MostInstances() {
 		longest = max(longest, in.runsOf(topology.Worker{Consumer: in.consumer.Name, Instance: i + 1}).longest)
 	}
 	return longest

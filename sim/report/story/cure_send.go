@@ -194,14 +194,10 @@ func retryLonger(in *cureInput) model.Cure {
 	if in.entity.Service == model.Storage && consumer.Host == model.Functions {
 		return model.Cure{} // host.json has no key for it (FN-Q-15).
 	}
-	// The shortest waits that either service's client makes.
-	options := client.RetryOn(in.entity.Service)
-	delay, retries := min(options.Delay*8/10, options.MaxDelay), 0
+	const shortest = 0 // of the random waits
+	options, retries := client.RetryOn(in.entity.Service), 0
 	for waited := time.Duration(0); waited <= in.limit && retries <= model.MaxRetries; retries++ {
-		waited += delay
-		if !options.Fixed {
-			delay = min(2*delay, options.MaxDelay)
-		}
+		waited += client.RetryWait(in.entity.Service, retries+1, shortest)
 	}
 	if retries > model.MaxRetries || retries <= options.MaxRetries {
 		return cure("Keep the message, and send it when the service is back")

@@ -31,17 +31,22 @@ func addHandlers(in *cureInput) model.Cure {
 	c, f, work := in.consumer, in.traffic(in.entity), in.serviceTime(in.entity)
 	needed, each := min(f.neededRate(in.limit)*work, float64(f.arrivals)), handlersToFill(c, in.entity)
 	buffered := needed * float64(c.PrefetchCount+c.BatchSize)
-	if needed > maxAdvisedHandlers || needed <= float64(c.Instances*each) || buffered > model.MaxPrefetched/2 {
-		return model.Cure{}
-	}
 	advice := "To shorten the wait, add "
 	if in.kind == fullOfBacklog {
 		advice = "To keep up, add "
 	}
-	if hasQueueTrigger(in.entity) || isBatchTrigger(c) {
-		return cure(advice+"instances", set(c.Path(), "instances", ceiling(needed/float64(each))))
+	room := in.enlargeDependencies(needed, f.neededRate(in.limit))
+	switch {
+	case needed > maxAdvisedHandlers || buffered > model.MaxPrefetched/2:
+		return model.Cure{}
+	case needed <= float64(c.MostInstances()*each) && room == nil:
+		return model.Cure{}
+	case needed <= float64(c.MostInstances()*each):
+		return cure(advice+"room in what the handlers depend on", room...)
+	case hasQueueTrigger(in.entity) || isBatchTrigger(c) || c.Scale != nil:
+		return cure(advice+"instances", append(room, set(c.Path(), c.InstancesKey(), ceiling(needed/float64(each))))...)
 	}
-	return cure(advice+"handlers", setConcurrency(c, needed/float64(c.Instances))...)
+	return cure(advice+"handlers", append(room, setConcurrency(c, needed/float64(c.Instances))...)...)
 }
 
 func ceiling(n float64) string { return strconv.Itoa(int(math.Ceil(n))) }
@@ -71,15 +76,15 @@ func freeSessionSlots(in *cureInput) model.Cure {
 	}
 	advice := "To shorten the wait, give up an idle session sooner"
 	needed := min(f.neededRate(in.limit)*(work+idle.Seconds()), float64(f.arrivals))
-	if needed > float64(c.Instances*c.Concurrency) && needed <= maxAdvisedHandlers {
+	if needed > float64(c.MostInstances()*c.Concurrency) && needed <= maxAdvisedHandlers {
 		advice += ", and hold more at once"
 		if len(settings) == 0 {
 			advice = "To shorten the wait, hold more sessions at once"
 		}
 		if isBatchTrigger(c) {
-			settings = append(settings, set(c.Path(), "instances", ceiling(needed)))
+			settings = append(settings, set(c.Path(), c.InstancesKey(), ceiling(needed)))
 		} else {
-			settings = append(settings, setConcurrency(c, needed/float64(c.Instances))...)
+			settings = append(settings, setConcurrency(c, needed/float64(c.MostInstances()))...)
 		}
 	}
 	if len(settings) == 0 {

@@ -19,10 +19,15 @@ func (c *copyLog) deadLetter(e *model.Event) {
 		return
 	}
 	queue := e.Entity + model.DeadLetterSuffix
-	c.msg.transfers[queue] = transfer{c, e.At}
+	c.msg.transfers[queue] = transfer{from: c, at: e.At}
 	moves, why := "The broker moves it to "+queue, topology.Reason(e.Cause)
 	switch e.Cause {
 	case model.DeadLetteredByHandler:
+		if c.holder.gaveUp() {
+			c.redelivery = remark{problems: c.holder.failure.problems}
+			c.add(e, "%s dead-letters it: that was its last attempt %s", c.actorName(e), lastAttemptNote(c.holder.consumer))
+			return
+		}
 		c.add(e, "%s dead-letters it%s, and it moves to %s", c.actorName(e), reasonNote(e), queue)
 		return
 	case model.TTLExpiredException:
@@ -66,10 +71,10 @@ func (d *delivery) poison(e *model.Event) {
 	l := d.copy.add(e, "%s puts a copy on %s", d.workerName, e.Entity)
 	switch {
 	case d.started:
-		l.text += fmt.Sprintf(": that was its last attempt (maxDequeueCount is %d)", limit)
+		l.text += ": that was its last attempt " + lastAttemptNote(d.consumer)
 		d.copy.redelivery = d.retriedByHost()
 	case d.count > limit: // FN-Q-10
-		l.text += fmt.Sprintf(" without running the handler: it has had all its attempts (maxDequeueCount is %d)", limit)
+		l.text += " without running the handler: it has had all its attempts " + lastAttemptNote(d.consumer)
 	default: // FN-Q-13
 		l.text += " without running the function: the host expects Base64, and this is plain text"
 		d.blame(notBase64, queueTriggerPage, "Sender and host must agree on the encoding (encoding, messageEncoding).")

@@ -33,25 +33,28 @@ type delivery struct {
 	runsBefore int64 // the worker's, that had ended when it was buffered
 	dropped    bool  // from its buffer, with the worker still up
 
-	started, running bool
-	startedAt, work  time.Duration
-	workLine         *line
-	handler          int
-	handleCase       *model.Case
-	failed           bool
-	failure          remark // with no text if it is a failure like any other
-	ignored          bool   // the handler succeeded, and settled nothing
-	putBack          bool   // hidden for another attempt after a failure
-	settled          bool
-	lockExpired      bool
-	cameBack         remark // why there was a next delivery
+	started, running            bool
+	startedAt, work             time.Duration
+	workLine                    *line
+	workPhrase                  string // the part of workLine that gives the work
+	waitsForTurn, waitedForTurn bool   // at a dependency
+	handler                     int
+	handleCase                  *model.Case
+	failed                      bool
+	failure                     remark // with no text if it is a failure like any other
+	ignored                     bool   // the handler succeeded, and settled nothing
+	putBack                     bool   // hidden for another attempt after a failure
+	putBackLine                 *line
+	settled                     bool
+	lockExpired                 bool
+	cameBack                    remark // why there was a next delivery
 
 	renewalLine, checkpointLine *line
 	renewals                    int
 	renewalOver, renewalFailed  bool
 
-	crashed bool
-	crash   model.Event
+	crashed     bool
+	crash, stop model.Event
 
 	disconnectLine *line
 	neverArrived   bool // it was lost on its way to the client
@@ -74,7 +77,9 @@ func (d *delivery) expects(e *model.Event) bool {
 	switch e.Kind {
 	case model.EventBuffer, model.EventRun:
 		return !d.started
-	case model.EventRunEnd, model.EventRunCut:
+	case model.EventBackOff:
+		return d.failed
+	case model.EventRunEnd, model.EventRunCut, model.EventRunWait, model.EventRunResume:
 		return d.running && d.handler == e.Handler
 	}
 	return true
@@ -124,6 +129,12 @@ func (d *delivery) observe(e *model.Event) {
 		d.startRun(e)
 	case model.EventRunEnd:
 		d.endRun(e)
+	case model.EventRunWait:
+		d.waitForDependency(e)
+	case model.EventRunResume:
+		d.resumeRun(e)
+	case model.EventBackOff:
+		d.backOff(e)
 	case model.EventCheckpoint:
 		d.checkpoint(e)
 	case model.EventRenewalOver:
@@ -152,6 +163,7 @@ func (d *delivery) letGo(e *model.Event) {
 		if d.buffered {
 			d.disconnectLine.note = "Its prefetch buffer is lost, and we assume that the lock stays" // SB-PRE-12
 		}
+	case d.isStopping() && !d.started && c.entity.RequiresSession: // Closing the session frees it.
 	case d.buffered && !d.started && d.consumer.PrefetchCount > 0 && holds && c.state == model.Locked: // SB-PRE-12, SB-PROC-13
 		d.dropped = true
 		c.add(e, "%s drops its prefetch buffer, because its link to the broker has broken or closed", d.workerName)
@@ -165,7 +177,7 @@ func (d *delivery) renew(e *model.Event) {
 	if d.failed && c.onStorage() { // FN-Q-8
 		d.putBack = true
 		d.copy.redelivery = d.retriedByHost()
-		c.add(e, "%s hides it until %s, for another attempt (visibilityTimeout)", d.workerName, until)
+		d.putBackLine = c.add(e, "%s hides it until %s, for another attempt (visibilityTimeout)", d.workerName, until)
 		return
 	}
 	if d.renewalLine == nil || d.external && e.From == model.Available { // a late Update (SQ-POP-3)

@@ -180,7 +180,9 @@ func (m ending) lost(f fateRecord) remark {
 			"Geo-disaster recovery copies entities and settings, never messages; Geo-Replication copies both.")
 	case f.entity.Kind == model.DirectEntity:
 		return remarkOf(queuesPage, "Lost. A direct call is stored nowhere; a queue would have kept it for another attempt.")
-	case f.cause == model.HandlerFailed:
+	case f.cause == model.Stopped:
+		return remarkOf(prefetchPage, "Lost. In receive-and-delete a prefetched message cannot be given back (mode, prefetchCount).")
+	case f.cause == model.HandlerFailed || f.cause == model.DependencyFull:
 		return remarkOf(locksPage, "Lost. In peek-lock it would have been abandoned and delivered again (mode, maxDeliveryCount).")
 	}
 	return remarkOf(locksPage, "Lost. In peek-lock it would have come back when its lock expired (lockDuration).")
@@ -198,6 +200,11 @@ func (m ending) deadLettered(f fateRecord) []remark {
 		head.page = queueTriggerPage
 		return []remark{head, why}
 	case model.DeadLetteredByHandler:
+		if c.holder.gaveUp() {
+			head.text = "Dead-lettered by its consumer after the last attempt of its back-off, not by the delivery limit."
+			head.problems = why.problems
+			break
+		}
 		head.text = "Dead-lettered by its handler, not by the delivery limit."
 		if c.byExternal(&f.event) {
 			head.text = "Dead-lettered by its receiver, not by the delivery limit."
@@ -283,6 +290,8 @@ func (m ending) outOfOrder(f fateRecord) remark {
 		how = head + "Messages that are held at the same time can be completed in any order."
 	}
 	switch reader := firstReader(entity); {
+	case m.backedOff:
+		return remarkOf(sequencingPage, head+"Later messages passed it while it waited for its next attempt (retry).")
 	case m.delayed:
 		return remark{text: head + "Later messages passed it while it was scheduled or deferred."}
 	case m.send.storedLate && !cameBack:

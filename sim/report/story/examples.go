@@ -96,7 +96,8 @@ func (f *exampleFinder) observe(event model.Event) {
 		if len(f.unfinished) < maxRemembered {
 			f.unfinished[e.Offer] = f.originOf(e)
 		}
-		if e.Cause == model.ConnectionLost || e.Cause == model.LocksDropped || e.Cause == model.SessionClosed && external {
+		if e.Cause == model.ConnectionLost || e.Cause == model.LocksDropped || e.Cause == model.Released ||
+			e.Cause == model.SessionClosed && external {
 			f.add(outcome{fate: Redelivered}, e) // Its next delivery has the same count.
 		}
 	case e.From != model.Gone && e.To == model.Gone:

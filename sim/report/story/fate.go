@@ -98,6 +98,8 @@ func outcomeOf(known *topology.Topology, e *model.Event, retried bool) (outcome,
 			return outcome{Lost, e.Cause}, true
 		}
 		return outcome{fate: Cancelled}, e.Cause != model.None
+	case model.EventBackOff:
+		return outcome{fate: Redelivered}, true
 	case model.EventDeliver:
 		return outcome{fate: Redelivered}, e.Delivery > 1
 	case model.EventRunEnd, model.EventComplete, model.EventWorkDone:

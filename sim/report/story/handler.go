@@ -49,6 +49,8 @@ func (d *delivery) startRun(e *model.Event) {
 	default:
 		d.workLine = c.add(e, "%s %s", d.workerName, work)
 	}
+	d.workPhrase = work
+	d.noteSlowDependency(e)
 }
 
 func (d *delivery) checkpoint(e *model.Event) {
@@ -104,6 +106,8 @@ func (d *delivery) fail(e *model.Event, handler string) {
 		p.limit = d.run.longestOutage(consumer.DependsOn...)
 		d.failure = remark{problems: []problem{p}}
 		c.add(e, "%s fails: %s is down (dependsOn)", handler, text.List(consumer.DependsOn, "or"))
+	case model.DependencyFull:
+		d.failForRoom(e, handler)
 	case model.FunctionTimedOut:
 		d.failure = remarkOf(functionTimeoutPage, "An invocation that passes functionTimeout fails, as if it had thrown.",
 			d.problem(functionTimedOut))
@@ -118,7 +122,8 @@ func (d *delivery) fail(e *model.Event, handler string) {
 			handler, timeout)
 	case model.HandlerFailed:
 		l := c.add(e, "%s throws%s", handler, caseNote(d.handleCase, e))
-		if c.onStorage() && !d.onFunctions() && (consumer.MaxDequeueCount == 0 || d.count < consumer.MaxDequeueCount) {
+		if c.onStorage() && !d.onFunctions() && consumer.BackOff == nil &&
+			(consumer.MaxDequeueCount == 0 || d.count < consumer.MaxDequeueCount) {
 			l.note = "The message is left to reappear"
 		}
 	default:

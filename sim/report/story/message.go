@@ -29,6 +29,8 @@ type messageLog struct {
 	lateCall  remark // a settlement by an external client that came too late
 	denied    remark // why no consumer could receive it
 	delayed   bool   // it was scheduled or deferred
+	backedOff bool
+	parked    []*copyLog // those whose retries wait in a topic
 	overtaker map[*topology.Entity]model.Event
 	successes map[*topology.Entity]int
 	doneAt    time.Duration // of its first success
@@ -47,8 +49,9 @@ type copyKey struct {
 
 // transfer is a copy being forwarded or dead-lettered. The enqueue that ends it comes at the same time.
 type transfer struct {
-	from *copyLog
-	at   time.Duration
+	from    *copyLog
+	at      time.Duration
+	isRetry bool // a topic passes on a copy that a consumer has scheduled
 }
 
 // remark is a sentence of an ending, with the page that backs it.
@@ -93,7 +96,20 @@ func (m *messageLog) observe(e *model.Event) {
 		}
 		return
 	}
+	if taken := m.observeBackOff(e); !taken {
+		m.route(e)
+	} else if e.Kind == model.EventDuplicate {
+		return
+	}
+	if o, ok := outcomeOf(m.run.Topology, e, m.send.unanswered); ok {
+		m.addFate(o, e)
+	}
+}
+
+func (m *messageLog) route(e *model.Event) {
 	switch e.Kind {
+	case model.EventReplace:
+		m.copyOf(e).replace(e)
 	case model.EventWorkDone:
 		m.workDone(e)
 	case model.EventReplyLost:
@@ -108,15 +124,13 @@ func (m *messageLog) observe(e *model.Event) {
 		model.EventDeadLetter, model.EventExpire, model.EventLose, model.EventCancel, model.EventForward:
 		m.copyOf(e).observe(e)
 	case model.EventBuffer, model.EventRun, model.EventRunEnd, model.EventRunCut, model.EventCheckpoint,
-		model.EventRenewalOver, model.EventRenewFail, model.EventLockLost, model.EventLetGo:
+		model.EventRenewalOver, model.EventRenewFail, model.EventLockLost, model.EventLetGo, model.EventRunWait,
+		model.EventRunResume, model.EventBackOff:
 		m.deliveryOf(e).observe(e)
 	case model.EventReply:
 		m.reply(e)
 	case model.EventCall, model.EventRetry:
 		m.call(e)
-	}
-	if o, ok := outcomeOf(m.run.Topology, e, m.send.unanswered); ok {
-		m.addFate(o, e)
 	}
 }
 
@@ -276,7 +290,7 @@ func (m *messageLog) deliveryOf(e *model.Event) (found *delivery) {
 func concernsOthers(known *topology.Topology, e *model.Event) bool {
 	switch e.Kind {
 	case model.EventCrash, model.EventDisconnect, model.EventOutage, model.EventSkip, model.EventExit, model.EventSessionRelease,
-		model.EventSessionRenew:
+		model.EventSessionRenew, model.EventStop:
 		return true
 	case model.EventReplyLost:
 		return e.Offer == 0
@@ -289,6 +303,12 @@ func concernsOthers(known *topology.Topology, e *model.Event) bool {
 // observeOther takes an event that concerns others.
 func (m *messageLog) observeOther(e *model.Event) {
 	switch e.Kind {
+	case model.EventStop:
+		for _, d := range m.held {
+			if d.worker == topology.WorkerOf(e) {
+				d.workerStops(e)
+			}
+		}
 	case model.EventCrash:
 		for _, d := range m.held {
 			if d.worker == topology.WorkerOf(e) {
@@ -329,6 +349,9 @@ func (m *messageLog) eachCopy(observe func(*copyLog, *model.Event), e *model.Eve
 // end tells where the run's end leaves each copy.
 func (m *messageLog) end(at time.Duration) {
 	m.send.root.end(at)
+	for _, c := range m.parked {
+		c.state = model.Scheduled
+	}
 	for _, c := range m.copies {
 		c.end(at)
 	}

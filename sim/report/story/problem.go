@@ -15,6 +15,7 @@ type problem struct {
 	// limit is, for a wait, how long it may be, or 0 if nothing bounds it; for an outage, how long it lasts; and for
 	// a late settlement, how long after the delivery it came.
 	limit time.Duration
+	stop  model.Cause // why the worker was told to stop
 }
 
 type problemKind uint8
@@ -45,6 +46,7 @@ const (
 	sessionSlotsFull
 	prefetchIdlesHandlers
 	pollsTooRare
+	scaledToZero
 	receiverDenied
 	timeToLiveOver
 	droppedOnExpiry
@@ -57,8 +59,10 @@ const (
 	neverSettled
 	settledLate
 	functionTimedOut
+	graceTooShort
 
 	dependencyDown
+	dependencyFull
 	batchFailedAsOne
 	noDequeueLimit
 	crashNotCounted
@@ -67,6 +71,7 @@ const (
 
 	sendRepeated
 	copyKeptID
+	retryReachesOthers
 	sentAgain
 	replyMisrouted
 	noSessions
@@ -129,6 +134,7 @@ var cures = [problemCount][]cureSizer{
 	sessionSlotsFull:      {consumerCure(freeSessionSlots)},
 	prefetchIdlesHandlers: {consumerCure(stopPrefetch)},
 	pollsTooRare:          {consumerCure(pollSooner)},
+	scaledToZero:          {consumerCure(keepOneInstance)},
 	receiverDenied:        {consumerCure(grantReceive)},
 	timeToLiveOver:        {entityCure(raiseTimeToLive)},
 	droppedOnExpiry:       {entityCure(deadLetterOnExpiry)},
@@ -141,21 +147,24 @@ var cures = [problemCount][]cureSizer{
 	neverSettled:       {consumerCure(autoComplete)},
 	settledLate:        {entityCure(lockPastLateCall)},
 	functionTimedOut:   {consumerCure(raiseFunctionTimeout)},
+	graceTooShort:      {consumerCure(lengthenGrace)},
 
 	dependencyDown:   {consumerCure(delayAttempts)},
+	dependencyFull:   {consumerCure(waitForDependency)},
 	batchFailedAsOne: {consumerCure(settleSingly)},
 	noDequeueLimit:   {consumerCure(limitDequeues)},
 	crashNotCounted:  {entityCure(countAttempts)},
 	neverFetched:     {entityCure(fetchDeferred)},
 	notBase64:        {consumerCure(sendBase64)},
 
-	sendRepeated:      {senderCure(detectDuplicates)},
-	copyKeptID:        {senderCure(renameCopy)},
-	sentAgain:         {consumerCure(useTransaction)},
-	replyMisrouted:    {entityCure(separateReplies)},
-	noSessions:        {entityCure(requireSessions)},
-	prefetchReorders:  {consumerCure(stopPrefetch)},
-	callsShareSession: {consumerCure(oneCallPerSession)},
+	sendRepeated:       {senderCure(detectDuplicates)},
+	copyKeptID:         {senderCure(renameCopy)},
+	retryReachesOthers: {entityCure(filterRetries)},
+	sentAgain:          {consumerCure(useTransaction)},
+	replyMisrouted:     {entityCure(separateReplies)},
+	noSessions:         {entityCure(requireSessions)},
+	prefetchReorders:   {consumerCure(stopPrefetch)},
+	callsShareSession:  {consumerCure(oneCallPerSession)},
 }
 
 // curesFor must wait for the end of the run, since a cure is sized for all of its traffic.

@@ -35,6 +35,9 @@ func (c *copyLog) release(e *model.Event) {
 		if d == nil || d.external { // SQ-VIS-3
 			c.add(e, "%s makes it visible at once, with an Update of 0s", who)
 			c.redelivery = remarkOf(updatePage, "Storage has no abandon: an Update with a visibility timeout of 0s does that job.")
+		} else if !d.started && d.isStopping() {
+			c.add(e, "%s is stopping, and makes it visible again with an Update of 0s", who).note = "Its dequeue count stays raised"
+			c.redelivery = remarkOf(updatePage, "A worker that was stopping gave it back unused. Storage counts that dequeue all the same.")
 		} else {
 			c.add(e, "%s makes it visible again at once (visibilityTimeout is 0s)", who)
 			c.redelivery = d.retriedByHost()
@@ -46,6 +49,9 @@ func (c *copyLog) release(e *model.Event) {
 			c.redelivery.problems = []problem{d.problem(neverSettled)}
 		}
 	case model.Released: // SB-DC-9
+		if d.isStopping() {
+			who += " is stopping, and"
+		}
 		c.add(e, "%s gives it back unused, so it is available again", who).note = countStays
 		c.redelivery = remarkOf(locksPage, "An SDK releases a message that it received but gave to no handler.")
 	case model.ConnectionLost:
@@ -87,6 +93,8 @@ func (c *copyLog) loseConnection(e *model.Event) {
 	l.note = countStays
 	why := remarkOf(sessionsPage, "A session's lock ends with its connection, which releases every message that was not settled.")
 	switch breaker := c.breaker(e); {
+	case d != nil && d.crash.Cause == model.GraceEnded:
+		why = d.killedRemark(sessionsPage, "That closed its connection, which freed the session at once.")
 	case d != nil && d.crashed:
 		why.text = "A killed process closes its connection, which frees its sessions at once."
 		if d.handleCase != nil && d.handleCase.Then == model.ThenCrash && c.deliveries > 1 {
@@ -153,6 +161,9 @@ func (d *delivery) whyLockExpired() string {
 		d.blame(noProblem, locksPage,
 			"The broker does not notice a worker that hangs, so the message stayed locked until the lock expired.")
 		return "that the hung worker held expires"
+	case d.crash.Cause == model.GraceEnded:
+		d.copy.redelivery = d.killedRemark(locksPage, "The message stayed locked until the lock expired.")
+		return "that the killed worker held expires"
 	case d.dropped:
 		d.blame(noProblem, prefetchPage,
 			"A prefetch buffer is lost with its link, and its messages come back only when their locks expire.")
@@ -184,6 +195,9 @@ func (d *delivery) whyLockExpired() string {
 	case d.ignored:
 		d.blame(neverSettled, locksPage, "The handler returned without settling it, and autoCompleteMessages is off.")
 		return "expires, as nobody settled it"
+	case d.failed && d.consumer.Language == model.Java && !d.consumer.AutoCompleteMessages && d.consumer.BackOff == nil: // SB-SDK-1
+		d.blame(neverSettled, locksPage, "With auto-complete off, Java's processor does not abandon a message whose handler throws.")
+		return "expires, as nobody settled it"
 	case !d.started:
 		d.blame(noProblem, locksPage, "It never reached the handler, and stayed locked until the lock expired.")
 		return "expires; the delivery never reached a handler"
@@ -206,6 +220,11 @@ func (d *delivery) workOutlastsLock() {
 		d.blame(renewalTooShort, locksPage, "The work went on after the renewals had stopped.")
 	case d.buffered && d.renewals == 0:
 		d.blame(expiredInPrefetch, prefetchPage, "Part of its lock was spent in the prefetch buffer.")
+	case d.consumer.MaxAutoLockRenewalDuration == 0 && d.consumer.Language.ReceiverDefaults().MaxAutoLockRenewalDuration == 0:
+		d.blame(renewalTooShort, locksPage, "The work took longer than the lock. The "+d.consumer.Language.Title()+
+			" library renews no lock unless your code asks for it (sdk).")
+	case d.consumer.MaxAutoLockRenewalDuration == 0 && (d.waitsForTurn || d.waitedForTurn):
+		d.blame(renewalTooShort, locksPage, "The lock ran on while the handler waited for a dependency, and renewal is off.")
 	case d.consumer.MaxAutoLockRenewalDuration == 0:
 		d.blame(renewalTooShort, locksPage, "The work took longer than the lock, and renewal is off.")
 	default:

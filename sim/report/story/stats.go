@@ -47,7 +47,7 @@ const (
 	busy                          // every handler is in a run
 	slotsHeld                     // handlers are free, but each holds some session
 	notStarted                    // no consumer has started yet
-	down                          // every instance has crashed
+	down                          // every instance has crashed, or has been told to stop
 	serviceDown                   // an outage
 	callsRefused                  // the last receive was refused
 	conditionCount
@@ -65,7 +65,7 @@ type activity struct {
 	activityTotals
 	countedUntil      time.Duration
 	started           bool
-	handlers, running int // of the instances that are up
+	handlers, running int // of the instances that take messages
 	slots, sessions   int
 	outageUntil       time.Duration
 	refusing          bool
@@ -121,8 +121,8 @@ func (r *runStats) activity(entity *topology.Entity, now time.Duration) *activit
 		a = &activity{outageUntil: r.OutageEnd(entity.Service.String())}
 		r.activities[entity.ID] = a
 		for _, c := range entity.Readers { // They may be up already, if the entity is created in mid-run.
-			for i := range c.Instances {
-				if r.State(topology.Worker{Consumer: c.Name, Instance: i + 1}).Up {
+			for i := range c.MostInstances() {
+				if r.State(topology.Worker{Consumer: c.Name, Instance: i + 1}).TakesMessages() {
 					a.addInstances(c, entity, 1)
 				}
 			}
@@ -170,7 +170,11 @@ func (r *runStats) countActivity(e *model.Event) {
 		runs.longest = max(runs.longest, e.Span)
 	case model.EventRunEnd, model.EventRunCut:
 		r.activity(r.EntityOf(e), e.At).running--
-		r.runsOf(topology.WorkerOf(e)).ended++
+		runs := r.runsOf(topology.WorkerOf(e))
+		runs.ended++
+		if r.Dependencies != nil { // A wait for one is not known when the run begins.
+			runs.longest = max(runs.longest, e.Span)
+		}
 	case model.EventCall:
 		if topology.IsReceive(e.Operation) {
 			a := r.activity(r.Entity(r.Consumer(e.Consumer).Source()), e.At)
@@ -186,8 +190,8 @@ func (r *runStats) countActivity(e *model.Event) {
 		if holder != nil && !r.IsExternal(holder.Consumer) && slices.Contains(holder.Sessions, e.Session) {
 			r.activity(r.EntityOf(e), e.At).sessions--
 		}
-	case model.EventCrash, model.EventRestart:
-		r.countCrashOrRestart(e)
+	case model.EventCrash, model.EventStop, model.EventStopped, model.EventRestart:
+		r.countInstance(e)
 	case model.EventOutage:
 		for _, entity := range r.Entities {
 			if entity.Service.String() == e.Target {
@@ -198,15 +202,15 @@ func (r *runStats) countActivity(e *model.Event) {
 	}
 }
 
-func (r *runStats) countCrashOrRestart(e *model.Event) {
+func (r *runStats) countInstance(e *model.Event) {
 	consumer, worker := r.Consumer(e.Consumer), r.State(topology.WorkerOf(e))
 	source := r.Entity(consumer.Source())
 	a := r.activity(source, e.At)
-	if e.Kind == model.EventCrash {
+	if e.Kind == model.EventCrash || e.Kind == model.EventStopped {
 		a.sessions -= len(worker.Sessions)
 		a.crash = *e
 	}
-	if e.Kind == model.EventCrash && worker.Up {
+	if e.Kind != model.EventRestart && worker.TakesMessages() {
 		a.addInstances(consumer, source, -1)
 	} else if e.Kind == model.EventRestart && !worker.Up {
 		a.addInstances(consumer, source, 1)

@@ -177,7 +177,10 @@ func (w *wait) explain(cond condition, a *activity, fetched fetched) (string, pr
 	entity := w.copy.entity
 	reader, several := entity.Readers[0], len(entity.Readers) > 1
 	idleTimeout := "sessionIdleTimeout is " + topology.Span(reader.SessionIdleTimeout) + ")"
-	switch {
+	switch scale := reader.Scale; {
+	case (cond == notStarted || cond == down) && scale != nil && scale.Min == 0 && !several && w.since >= reader.Start:
+		return fmt.Sprintf("no instance of %s was ready (scale.min is 0, interval is %s, startup is %s)",
+			reader.Name, topology.Span(scale.Interval), topology.Span(scale.Startup)), scaledToZero
 	case cond == notStarted && several:
 		return "no consumer had started (start)", noProblem
 	case cond == notStarted:
@@ -188,6 +191,9 @@ func (w *wait) explain(cond condition, a *activity, fetched fetched) (string, pr
 	case cond == down && several:
 		return "no consumer was up", noProblem
 	case cond == down:
+		if a.crash.Kind == model.EventStopped || a.crash.Cause == model.GraceEnded {
+			return reader.Name + " was stopping or down", noProblem
+		}
 		return reader.Name + " was down", noProblem
 	case cond == serviceDown:
 		return entity.Service.Title() + " was down", noProblem
@@ -237,6 +243,8 @@ func whyBusy(entity *topology.Entity) string {
 		return "each instance was busy with a batch, and takes one at a time (isBatched, instances)"
 	case len(entity.Readers) > 1:
 		return "every handler was busy (instances, concurrency)"
+	case reader.Scale != nil:
+		return fmt.Sprintf("every handler was busy (scale.max is %d, %s)", reader.Scale.Max, concurrencyOf(reader, entity))
 	case reader.Instances > 1:
 		return fmt.Sprintf("every handler was busy (%d instances, %s)", reader.Instances, concurrencyOf(reader, entity))
 	default:
@@ -259,7 +267,7 @@ func (w *wait) explainIdleHandlers(fetched fetched) (string, problemKind) {
 	entity := w.copy.entity
 	reader := entity.Readers[0]
 	maxInterval := "maxPollingInterval is " + topology.Span(reader.MaxPollingInterval) + ")"
-	smallPrefetch := reader.PrefetchCount > 0 && reader.PrefetchCount < reader.Concurrency
+	smallPrefetch := reader.Language == model.DotNet && reader.PrefetchCount > 0 && reader.PrefetchCount < reader.Concurrency
 	switch {
 	case reader.Mode == model.PeekLock && !entity.RequiresSession && smallPrefetch: // SB-PRE-10
 		w.copy.msg.addPage(prefetchPage)
