@@ -1,4 +1,4 @@
-// Package docs holds the manual. Its test checks the links between pages.
+// Package docs holds the manual. Its tests check the links between pages, and the ids of rules.
 package docs
 
 import (

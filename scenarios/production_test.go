@@ -109,10 +109,10 @@ func TestEachSDKHasItsOwnDefaults(t *testing.T) {
 	for sdk, want := range map[string]defaults{
 		"dotnet":     {5 * time.Minute, true, 8}, // SB-PROC-1, SB-PROC-8
 		"C#":         {5 * time.Minute, true, 8},
-		"Java":       {5 * time.Minute, true, 1}, // SB-SDK-1
-		"typescript": {5 * time.Minute, true, 1}, // SB-SDK-4
-		"python":     {0, false, 1},              // SB-SDK-6
-		"go":         {0, false, 1},              // SB-SDK-9
+		"Java":       {5 * time.Minute, true, 1}, // SB-LANG-1
+		"typescript": {5 * time.Minute, true, 1}, // SB-LANG-4
+		"python":     {0, false, 1},              // SB-LANG-6
+		"go":         {0, false, 1},              // SB-LANG-9
 	} {
 		c := consumerOf(t, "requiresSession: true", "sdk: "+sdk)
 		assert.Equal(t, want, defaults{c.MaxAutoLockRenewalDuration, c.AutoCompleteMessages, c.Concurrency}, sdk)

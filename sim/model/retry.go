@@ -38,14 +38,14 @@ func (r *Retry) serviceBusWait(l Language, k int, bits engine.Bits) time.Duratio
 	switch l {
 	case DotNet: // SB-RETRY-2
 		wait = engine.Add(doubled(r.Delay, k), time.Duration(bits.Below(uint64(r.Delay/100*8))))
-	case Java: // SB-SDK-3
+	case Java: // SB-LANG-3
 		base := r.Delay + 4*time.Second
 		wait = max(base, doubled(percentOf(base, 92, 108, bits), max(k-1, 0)))
-	case JavaScript: // SB-SDK-5
+	case JavaScript: // SB-LANG-5
 		wait = sumOfDoublings(percentOf(r.Delay, 80, 120, bits), k)
-	case Python: // SB-SDK-8
+	case Python: // SB-LANG-8
 		wait = doubled(r.Delay, k)
-	case Go: // SB-SDK-10
+	case Go: // SB-LANG-10
 		wait = sumOfDoublings(percentOf(r.Delay, 80, 130, bits), k)
 	}
 	return min(r.MaxDelay, wait)
@@ -60,18 +60,18 @@ func (r *Retry) storageWait(l Language, k int, bits engine.Bits) time.Duration {
 		return r.Delay
 	case l == DotNet:
 		wait = doubled(percentOf(r.Delay, 80, 120, bits), k-1)
-	case l == Java: // SQ-SDK-1
+	case l == Java: // SQ-LANG-1
 		wait = sumOfDoublings(r.Delay, k)
-	case l == JavaScript: // SQ-SDK-2
+	case l == JavaScript: // SQ-LANG-2
 		wait = sumOfDoublings(r.Delay, k-1)
-	case l == Python: // SQ-SDK-3
+	case l == Python: // SQ-LANG-3
 		const jitter = 3 * time.Second
 		wait = time.Second
 		for range k {
 			wait = min(3*wait, MaxDuration)
 		}
 		wait = bits.Uniform(r.Delay+wait-jitter, r.Delay+wait+jitter)
-	case l == Go: // SQ-SDK-4
+	case l == Go: // SQ-LANG-4
 		wait = sumOfDoublings(percentOf(r.Delay, 80, 130, bits), k)
 	}
 	return min(r.MaxDelay, wait)

@@ -35,10 +35,10 @@ type ReceiverDefaults struct {
 func (l Language) ReceiverDefaults() ReceiverDefaults {
 	return [...]ReceiverDefaults{
 		DotNet:     {DefaultMaxAutoLockRenewalDuration, true, DefaultMaxConcurrentSessions, true, "SB-PROC-1"},
-		Java:       {5 * time.Minute, true, 1, true, "SB-SDK-1"},
-		JavaScript: {5 * time.Minute, true, 1, false, "SB-SDK-4"},
-		Python:     {0, false, 1, true, "SB-SDK-6"},
-		Go:         {0, false, 1, false, "SB-SDK-9"},
+		Java:       {5 * time.Minute, true, 1, true, "SB-LANG-1"},
+		JavaScript: {5 * time.Minute, true, 1, false, "SB-LANG-4"},
+		Python:     {0, false, 1, true, "SB-LANG-6"},
+		Go:         {0, false, 1, false, "SB-LANG-9"},
 	}[l]
 }
 
@@ -46,23 +46,23 @@ func (l Language) ReceiverDefaults() ReceiverDefaults {
 // time limit on a try, it has .NET's, which is an assumption.
 func (l Language) DefaultRetry(s Service) Retry {
 	const second, minute = time.Second, time.Minute
-	r := Retry{MaxRetries: 3, Delay: 800 * time.Millisecond, MaxDelay: minute, TryTimeout: minute} // SB-RETRY-1, SB-SDK-3
+	r := Retry{MaxRetries: 3, Delay: 800 * time.Millisecond, MaxDelay: minute, TryTimeout: minute} // SB-RETRY-1, SB-LANG-3
 	if s == Storage {
 		r.TryTimeout = 100 * second
 	}
 	switch {
 	case s == Storage && l == DotNet: // SQ-RETRY-1
 		r.MaxRetries = 5
-	case s == Storage && (l == Java || l == JavaScript): // SQ-SDK-1, SQ-SDK-2
+	case s == Storage && (l == Java || l == JavaScript): // SQ-LANG-1, SQ-LANG-2
 		r.Delay, r.MaxDelay = 4*second, 2*minute
-	case s == Storage && l == Python: // SQ-SDK-3
+	case s == Storage && l == Python: // SQ-LANG-3
 		r.Delay, r.MaxDelay, r.TryTimeout = 15*second, MaxDuration, minute
-	case s == Storage: // SQ-SDK-4
-	case l == JavaScript: // SB-SDK-5
+	case s == Storage: // SQ-LANG-4
+	case l == JavaScript: // SB-LANG-5
 		r.Fixed, r.Delay, r.MaxDelay = true, 30*second, 90*second
-	case l == Python: // SB-SDK-8
+	case l == Python: // SB-LANG-8
 		r.MaxDelay = 2 * minute
-	case l == Go: // SB-SDK-10
+	case l == Go: // SB-LANG-10
 		r.Delay, r.MaxDelay = 4*second, 2*minute
 	}
 	return r
@@ -72,9 +72,9 @@ func (l Language) DefaultRetry(s Service) Retry {
 // of those places must be free before it asks for more.
 func (c *Consumer) PrefetchPlaces(handlers int) (places, group int) {
 	switch c.Language {
-	case Java: // SB-SDK-2
+	case Java: // SB-LANG-2
 		return c.PrefetchCount + handlers, c.PrefetchCount
-	case Python: // SB-SDK-7
+	case Python: // SB-LANG-7
 		return c.PrefetchCount + 1, c.PrefetchCount + 1
 	}
 	return c.PrefetchCount, PrefetchGroup(c.PrefetchCount)
@@ -82,7 +82,7 @@ func (c *Consumer) PrefetchPlaces(handlers int) (places, group int) {
 
 // Receivers is how many receivers one instance has on a Service Bus entity. Each has its own prefetch buffer.
 func (c *Consumer) Receivers(sessions bool) int {
-	if sessions || c.Language == Python { // SB-SDK-6
+	if sessions || c.Language == Python { // SB-LANG-6
 		return c.Concurrency
 	}
 	return 1

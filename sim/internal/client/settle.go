@@ -6,7 +6,7 @@ import "example.com/queuelab/sim/model"
 func (p *processor) settlementOf(outcome model.Outcome) model.Operation {
 	switch outcome {
 	case model.ThenFail:
-		if p.consumer.Language == model.Java && !p.consumer.AutoCompleteMessages { // SB-SDK-1
+		if p.consumer.Language == model.Java && !p.consumer.AutoCompleteMessages { // SB-LANG-1
 			return model.NoOperation
 		}
 		return model.OpAbandon
@@ -130,7 +130,7 @@ func (p *processor) onSettled(c *call) {
 func (p *processor) dropUnsettled(h *handler, d *delivery) {
 	switch {
 	case !h.receiver.prefetch.hasPlace(d):
-	case p.consumer.Language != model.DotNet: // Only .NET waits for the settlement (SB-SDK-2, SB-SDK-7).
+	case p.consumer.Language != model.DotNet: // Only .NET waits for the settlement (SB-LANG-2, SB-LANG-7).
 		h.receiver.prefetch.freePlaces(1)
 	case !p.consumer.sessions: // SB-PRE-10
 		p.pool.Clock.At(max(d.LockedUntil, p.pool.now()), p.event(bufferPlaceFreed, h.receiver.index))

@@ -195,7 +195,7 @@ func (d *delivery) whyLockExpired() string {
 	case d.ignored:
 		d.blame(neverSettled, locksPage, "The handler returned without settling it, and autoCompleteMessages is off.")
 		return "expires, as nobody settled it"
-	case d.failed && d.consumer.Language == model.Java && !d.consumer.AutoCompleteMessages && d.consumer.BackOff == nil: // SB-SDK-1
+	case d.failed && d.consumer.Language == model.Java && !d.consumer.AutoCompleteMessages && d.consumer.BackOff == nil: // SB-LANG-1
 		d.blame(neverSettled, locksPage, "With auto-complete off, Java's processor does not abandon a message whose handler throws.")
 		return "expires, as nobody settled it"
 	case !d.started:
