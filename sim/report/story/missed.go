@@ -88,6 +88,7 @@ var raisedBy = map[model.Metric]harms{
 	model.OutOfOrder: {OutOfOrder}, model.MisroutedReplies: {Misrouted},
 	model.Completed: {RunTwice}, model.Enqueued: {RunTwice}, model.DuplicateRuns: {RunTwice},
 	model.Runs: {RunTwice, Redelivered}, model.Deliveries: {Redelivered}, model.LockLost: {Redelivered},
+	model.Reruns: {RunTwice, Redelivered}, model.WorkRedone: {RunTwice, Redelivered}, model.Retried: {Redelivered},
 }
 
 // missesOf gives the harms behind the expectations that a result misses, and a slow message if it misses one on time.
@@ -97,6 +98,8 @@ func missesOf(expect []model.Expectation, result *model.Result, found *examples)
 		isPercentile := slices.Contains([]model.Metric{model.LatencyP50, model.LatencyP95, model.LatencyP99}, e.Metric)
 		switch {
 		case met:
+		case e.Metric == model.WorkRedone: // It is a time, but of no one message.
+			all = append(all, raisedBy[e.Metric]...)
 		case isPercentile && found.latencyAtOnce.Seconds() > e.Want.Value: // It is typical, where the very slowest may not be.
 			slow = found.slowestAtOnce
 		case e.Metric.Unit() == model.Seconds && (e.Metric != model.LatencyMax || found.latency.Seconds() > e.Want.Value):
@@ -118,18 +121,20 @@ type rootCause struct {
 }
 
 // clearestOfEachCause returns the causes, worst first, and for each the message with the shortest story.
+// A message that only came back does not stand for a cause that does worse to others.
 func clearestOfEachCause(followers []*Follower, refs []messageRef, h harms) ([]rootCause, map[rootCause]messageRef) {
 	var causes []rootCause
-	clearest, steps := map[rootCause]messageRef{}, map[rootCause]int{}
+	clearest, steps, doesWorse := map[rootCause]messageRef{}, map[rootCause]int{}, map[rootCause]bool{}
 	for _, ref := range refs {
 		cause, harmed := followers[0].group(ref).rootCause(h)
 		if !harmed {
 			continue
 		}
 		chapter, _ := chapterOf(followers, ref)
+		onlyCameBack := chapter.Stories[0].Fates[0] == Redelivered
 		if _, seen := clearest[cause]; !seen {
-			causes = append(causes, cause)
-		} else if chapter.steps() >= steps[cause] {
+			causes, doesWorse[cause] = append(causes, cause), !onlyCameBack
+		} else if chapter.steps() >= steps[cause] || onlyCameBack && doesWorse[cause] {
 			continue
 		}
 		clearest[cause], steps[cause] = ref, chapter.steps()

@@ -116,7 +116,16 @@ func partsOf(c *copyLog, title string) (parts []Part) {
 	if steps := stepsOf(lines); len(steps) > 0 {
 		parts, lastAt = []Part{{text.Safe(title), steps}}, steps[len(steps)-1].At
 	}
-	for i, next := range c.next {
+	// A copy whose retries reach other subscriptions comes after the copies that those got first.
+	var plain, spreading []*copyLog
+	for _, next := range c.next {
+		if slices.ContainsFunc(next.next, func(n *copyLog) bool { return n.isRetry }) {
+			spreading = append(spreading, next)
+		} else {
+			plain = append(plain, next)
+		}
+	}
+	for i, next := range append(plain, spreading...) {
 		if len(parts) > maxCopies {
 			rest := Step{At: lastAt, Text: text.Count(len(c.next)-i) + " more are left out"}
 			return append(parts, Part{Title: "Other copies", Steps: []Step{rest}})
