@@ -112,6 +112,10 @@ var suggestions = map[string]struct{ variant, expect string }{
 	"server-logs":         {"", `{logged: "< 80"}`},
 	"geo-recovery":        {"", `{lost: 300}`},
 	"access-control":      {"", `{completed: 0, sendFailed: 100}`},
+	"back-off":            {"", `{completed: 150, deadLettered: 0}`},
+	"autoscaling":         {"", `{peakInstances: "< 10", latencyMax: "> 2m"}`},
+	"flooded-database":    {"", `{deadLettered: "> 0"}`},
+	"deploy":              {"", `{lost: "> 0"}`},
 }
 
 func TestSuggestionsDoWhatTheySay(t *testing.T) {

@@ -36,12 +36,12 @@ var lessons = []Lesson{
 	{9, "payloads", "What is in a message", []string{"payloads"}},
 	{10, "replies", "Replies and routing", []string{"request-reply", "multicast-reply", "multiplexing", "multiplexed-reply"}},
 	{11, "once", "Once, and all or nothing", []string{"duplicate-detection", "transactions"}},
-	{12, "time", "Time", []string{"time-to-live", "scheduled-delivery", "deferral"}},
+	{12, "time", "Time", []string{"time-to-live", "scheduled-delivery", "deferral", "back-off"}},
 	{13, "going-faster", "Going faster", []string{"batching", "prefetch", "throttling"}},
 	{14, "access-and-disasters", "Access and disasters", []string{"access-control", "geo-recovery"}},
 	{15, "storage-queues", "Storage queues", []string{"storage-basics"}},
 	{16, "visibility", "Visibility, pop receipts and poison", []string{"progress-tracking"}},
-	{17, "functions", "Queues in Azure Functions", []string{"functions"}},
+	{17, "functions", "Queues in Azure Functions", []string{"functions", "autoscaling", "flooded-database", "deploy"}},
 	{18, "events", "Messages or events", []string{"events"}},
 }
 

@@ -52,6 +52,28 @@
     en: Send with a visibility timeout of up to 7 days. The delay uses part of the time to live.
     th: ส่งโดยตั้ง visibility timeout ได้ไม่เกิน 7 วัน เวลาที่หน่วงนับรวมอยู่ใน time to live
 
+- term: back-off
+  topics: [back-off]
+  prose: [back-off]
+  except: [back off, backs off]
+  names: [exponential back-off, delayed retry]
+  see: [scheduled message, retry policy, redelivery]
+  rules: [SB-LOCK-4, SB-SCH-1, SB-DUP-3, SQ-UPD-1]
+  source: /azure/architecture/patterns/retry
+  definition:
+    en: A wait before the next attempt, which is longer after each failure. It gives a failing service time to recover.
+    th: การรอก่อนลองครั้งถัดไป โดยรอนานขึ้นทุกครั้งที่ล้มเหลว เพื่อให้ service ที่มีปัญหา มีเวลาฟื้นตัว
+  serviceBus:
+    en: >-
+      No such setting: an abandoned message is available again at once. Schedule a copy with a new `MessageId`, and
+      complete the original.
+    th: >-
+      ไม่มีการตั้งค่านี้ message ที่ถูก abandon จะรับได้อีกทันที ให้ schedule สำเนาที่มี `MessageId` ใหม่ แล้ว complete
+      ตัวเดิม
+  storageQueue:
+    en: Update the message with a longer visibility timeout after each failure.
+    th: ให้ update message โดยตั้ง visibility timeout ให้นานขึ้น ทุกครั้งที่ล้มเหลว
+
 - term: deferral
   topics: [deferral]
   prose: [deferral, defer]

@@ -125,11 +125,10 @@
 
 - term: retry policy
   topics: [throttling, duplicate-detection]
-  prose: [retry policy, back-off]
-  except: [back off, backs off]
-  names: [retry, exponential back-off, transient error]
+  prose: [retry policy]
+  names: [retry, transient error]
   code: [ServiceBusRetryOptions, MaxRetries, TryTimeout, ServiceTimeout]
-  see: [throttling, duplicate detection, redelivery]
+  see: [throttling, duplicate detection, redelivery, back-off]
   rules: [SB-RETRY-1, SB-RETRY-2, SB-RETRY-4, SB-SEND-2, SQ-RETRY-1, SQ-RETRY-2]
   source: /azure/service-bus-messaging/service-bus-messaging-exceptions-latest
   definition:

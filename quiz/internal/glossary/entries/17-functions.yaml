@@ -119,3 +119,40 @@
     th: >-
       ชื่อ default คือ `AzureWebJobsStorage` ถ้าใช้ managed identity ให้ใส่ที่อยู่ queue ของ account ไว้ใน
       `NAME__queueServiceUri`
+
+- term: autoscaling
+  topics: [autoscaling, flooded-database]
+  prose: [autoscaling]
+  names: [scale out, scale in, target-based scaling, flooded database]
+  code: [functionAppScaleLimit]
+  see: [Azure Functions, host.json, grace period]
+  rules: [FN-SCALE-1, FN-SCALE-2, FN-SCALE-3]
+  source: /azure/azure-functions/functions-target-based-scaling
+  definition:
+    en: >-
+      Adding and removing instances as the load changes. Azure Functions divides the length of the queue by a target,
+      and aims for that many instances. It adds at most 4 at a time.
+    th: >-
+      การเพิ่มและลด instance ตามปริมาณงาน Azure Functions จะหารความยาวของ queue ด้วยค่า target แล้วปรับจำนวน instance
+      ให้เท่านั้น โดยเพิ่มได้ครั้งละไม่เกิน 4
+  serviceBus:
+    en: The target is `maxConcurrentCalls`, `maxConcurrentSessions` or `maxMessageBatchSize`.
+    th: ค่า target คือ `maxConcurrentCalls`, `maxConcurrentSessions` หรือ `maxMessageBatchSize`
+  storageQueue:
+    en: The target is `batchSize`. The length includes hidden messages.
+    th: ค่า target คือ `batchSize` และความยาวนับรวม message ที่ถูกซ่อนอยู่ด้วย
+
+- term: grace period
+  topics: [deploy]
+  prose: [grace period]
+  names: [graceful shutdown, drain mode, deploy]
+  see: [autoscaling, redelivery]
+  rules: [FN-SCALE-6, SB-LOCK-7]
+  source: /azure/azure-functions/event-driven-scaling
+  definition:
+    en: >-
+      The time that an instance has to finish its work after it is told to stop. When Azure Functions removes an
+      instance, it is up to 10 minutes on the Consumption plan, and up to 60 minutes on Flex Consumption and Premium.
+    th: >-
+      เวลาที่ instance มีไว้ทำงานให้เสร็จ หลังได้รับคำสั่งให้หยุด เมื่อ Azure Functions ลด instance จะให้เวลาไม่เกิน 10
+      นาทีบน Consumption plan และไม่เกิน 60 นาทีบน Flex Consumption กับ Premium

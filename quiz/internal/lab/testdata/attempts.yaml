@@ -108,3 +108,28 @@ carrier-down:
     Function runs: [{maxDeliveryCount: 10000}]
     Latency, median: [{handle.0: sleep}, {handle.0: sleep, maxDeliveryCount: 20}]
     Handlers: [{handle.0: sleep, maxDeliveryCount: 20, maxConcurrentCalls: 500}]
+release-day:
+  fixes:
+    - {maxAutoLockRenewalDuration: 5m, grace: 90s, atOnce: 1}
+    - {lockDuration: 2m, grace: 5m, atOnce: 1}
+  misses:
+    Exports begun again: [{}, {grace: 90s, atOnce: 1}, {maxAutoLockRenewalDuration: 5m, atOnce: 1}]
+    Latency, longest: [{maxAutoLockRenewalDuration: 5m, grace: 90s}, {maxAutoLockRenewalDuration: 5m, grace: 90s, atOnce: 3}]
+    Exports completed: [{mode: receive-and-delete, atOnce: 1}]
+full-database:
+  fixes:
+    - {max: 2, maxConcurrentCalls: 12}
+    - {max: 1, maxConcurrentCalls: 24}
+    - {max: 6, maxConcurrentCalls: 4}
+  misses:
+    Rows written: [{}, {maxConcurrentCalls: 4}, {max: 4}]
+    Requests to the database: [{maxDeliveryCount: 10000, max: 2}]
+    Last row written at: [{max: 1}, {max: 2, maxConcurrentCalls: 4}]
+repeated-emails:
+  fixes:
+    - {delay: 20s, maxAttempts: 7, sql: NOT EXISTS(RetrySubscription)}
+    - {delay: 2m, sql: RetrySubscription IS NULL}
+  misses:
+    Orders billed: [{}, {maxDeliveryCount: 100}, {sql: NOT EXISTS(RetrySubscription)}]
+    Emails sent: [{delay: 20s, maxAttempts: 7}, {delay: 20s, maxAttempts: 7, requiresDuplicateDetection: true}, {sql: RetrySubscription <> 'billing'}]
+    Calls to the payment service: [{maxAttempts: 20, sql: NOT EXISTS(RetrySubscription)}]

@@ -62,3 +62,16 @@ carrier-down:
   - {set: {handle.0: resend}, tells: [[The copy sent at, Dropped as a duplicate]]}
   - {set: {handle.0: resend, requiresDuplicateDetection: false}, tells: [[run twice, The retry stored a second copy]]}
   - {set: {handle.0: resend-new-id}, tells: [[It is scheduled, is sent to labels, The last message that follows]]}
+release-day:
+  - {set: {}, tells: [[The Python library renews no lock], [is told to stop for a deploy, is killed, grace of 30s]]}
+  - {set: {grace: 90s, atOnce: 1}, tells: [[The lock expires, The Python library renews no lock]]}
+  - {set: {maxAutoLockRenewalDuration: 5m, grace: 90s}, tells: [[the slowest, exporter was stopping or down]]}
+  - {set: {maxAutoLockRenewalDuration: 5m, grace: 90s, atOnce: 1}, tells: [[renews the lock, Done once], [Done once]]}
+full-database:
+  - {set: {}, tells: [[dead-lettered, database is full (concurrency is 24), no back-off]]}
+  - {set: {max: 1}, tells: [[the slowest, every handler was busy (scale.max is 1, maxConcurrentCalls is 16)]]}
+  - {set: {max: 2, maxConcurrentCalls: 12}, tells: [[Done once]]}
+repeated-emails:
+  - {set: {}, tells: [[dead-lettered, attempt 1 of 5 has failed, its last attempt, orders/email got it too]]}
+  - {set: {delay: 20s, maxAttempts: 7}, tells: [[orders/email gets the copy too, Nothing can be sent to a subscription]]}
+  - {set: {delay: 20s, maxAttempts: 7, sql: NOT EXISTS(RetrySubscription)}, tells: [[does not match, Done once in each of 2 places]]}
