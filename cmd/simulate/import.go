@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -21,8 +22,10 @@ func newImportCommand() *cobra.Command {
 		Short: "Make a scenario from Azure's own configuration files",
 		Long: `Prints a scenario that runs as it is, made from any mix of:
 
-  - ARM templates, as az bicep build or the portal's export gives them,
-    and their parameters files
+  - Terraform: a folder, .tf and .tfvars files, or what terraform show -json prints
+  - .bicep and .bicepparam files, if Microsoft's bicep is installed
+  - ARM templates, such as the portal's export, and their parameters files
+  - Kubernetes YAML with KEDA's ScaledObject
   - the Service Bus emulator's Config.json
   - a Functions app's host.json
   - the JSON that the show and list commands of az servicebus, az storage
@@ -32,36 +35,39 @@ The traffic, the handlers and a crash are invented, and marked for you to edit.
 Whatever is left out or assumed is named on standard error. No secret is copied.
 A FILE of - is standard input.`,
 		Example: `  simulate import main.json host.json | simulate run -
-  simulate import main.json main.parameters.json -o mine.yaml
+  simulate import infra prod.tfvars keda.yaml -o mine.yaml
+  simulate import main.bicep main.parameters.json -o mine.yaml
   simulate import main.json --namespace shop-east
   az servicebus queue list -g GROUP --namespace-name NAME | simulate import -`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return usageError(cmd,
-					errors.New("import needs a file: an ARM template, Config.json, host.json or the JSON of az servicebus"))
+					errors.New("import needs a file or a folder: Terraform, Bicep, an ARM template, host.json or the JSON of az"))
 			}
 			return nil
 		},
-		ValidArgsFunction: cobra.FixedCompletions([]string{"json", "jsonc"}, cobra.ShellCompDirectiveFilterFileExt),
-		RunE:              func(cmd *cobra.Command, args []string) error { return importFiles(cmd, args, options, path) },
+		ValidArgsFunction: cobra.FixedCompletions(
+			[]string{"json", "jsonc", "tf", "tfvars", "bicep", "bicepparam", "yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt),
+		RunE: func(cmd *cobra.Command, args []string) error { return importFiles(cmd, args, options, path) },
 	}
 	cmd.Flags().StringVarP(&path, "output", "o", "", "write the scenario to `FILE`")
 	cmd.Flags().StringVar(&options.Namespace, "namespace", "", "import only the Service Bus namespace of this `NAME`")
 	cmd.Flags().StringVar(&options.StorageAccount, "storage-account", "", "import only the storage account of this `NAME`")
+	cmd.Flags().StringVar(&options.Workspace, "workspace", "", "take terraform.workspace to be `NAME`")
 	return cmd
 }
 
 func importFiles(cmd *cobra.Command, paths []string, options azurefiles.Options, outputPath string) error {
 	var files []azurefiles.File
 	for _, path := range paths {
-		if isSameFile(path, outputPath) {
-			return fmt.Errorf("-o would overwrite %s, which is being imported; name another file", path)
-		}
-		file, err := readAzureFile(path, cmd.InOrStdin())
+		found, err := readAzureFiles(cmd, path)
 		if err != nil {
 			return err
 		}
-		files = append(files, file)
+		if isSameFile(path, outputPath) || slices.ContainsFunc(found, func(f azurefiles.File) bool { return isSameFile(f.Name, outputPath) }) {
+			return fmt.Errorf("-o would overwrite %s, which is being imported; name another file", outputPath)
+		}
+		files = append(files, found...)
 	}
 	result, err := options.Import(files...)
 	if err != nil {
@@ -79,11 +85,25 @@ func importFiles(cmd *cobra.Command, paths []string, options azurefiles.Options,
 	return nil
 }
 
-func readAzureFile(path string, stdin io.Reader) (azurefiles.File, error) {
+// readAzureFiles reads a file or a folder of Terraform's, or compiles a Bicep file.
+func readAzureFiles(cmd *cobra.Command, path string) (files []azurefiles.File, err error) {
+	paths := []string{path}
 	if info, err := os.Stat(path); err == nil && info.IsDir() && path != "-" {
-		return azurefiles.File{}, fmt.Errorf("%s is a folder; name the files in it, such as host.json or template.json", path)
+		if paths, err = azurefiles.TerraformFiles(path); err != nil {
+			return nil, err
+		}
 	}
-	return readInput(path, stdin)
+	for _, path := range paths {
+		file, err := readInput(path, cmd.InOrStdin())
+		if err == nil && azurefiles.IsBicep(path) {
+			file, err = azurefiles.CompileBicep(cmd.Context(), path)
+		}
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	return files, nil
 }
 
 // readInput reads a file, or standard input for "-".

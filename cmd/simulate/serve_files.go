@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"strings"
@@ -37,11 +36,11 @@ func (f *serveFlags) readFiles(cmd *cobra.Command, paths []string) (notes []stri
 		return nil, err
 	}
 	for _, path := range paths {
-		file, err := readServedFile(path, cmd.InOrStdin())
+		files, err := readServedFiles(cmd, path)
 		if err != nil {
 			return nil, err
 		}
-		request.Files = append(request.Files, file)
+		request.Files = append(request.Files, files...)
 	}
 	served, err := request.Load()
 	if err != nil {
@@ -60,16 +59,16 @@ func (f *serveFlags) readFiles(cmd *cobra.Command, paths []string) (notes []stri
 	return served.Notes, nil
 }
 
-func readServedFile(path string, stdin io.Reader) (azurefiles.File, error) {
+func readServedFiles(cmd *cobra.Command, path string) ([]azurefiles.File, error) {
 	if _, err := os.Stat(path); path == "-" || err == nil && !scenarios.IsBuiltIn(strings.ToLower(path)) {
-		return readAzureFile(path, stdin)
+		return readAzureFiles(cmd, path)
 	}
 	builtIn, err := scenarios.Open(path)
 	if err == nil {
-		return azurefiles.File{Name: builtIn.Name, Content: []byte(builtIn.Source)}, nil
+		return []azurefiles.File{{Name: builtIn.Name, Content: []byte(builtIn.Source)}}, nil
 	}
 	if _, notFound := exec.LookPath(path); notFound == nil {
 		err = fmt.Errorf("there is no file or built-in scenario %q; to run that program, put -- before it", path)
 	}
-	return azurefiles.File{}, err
+	return nil, err
 }

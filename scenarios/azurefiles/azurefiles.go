@@ -1,5 +1,5 @@
-// Package azurefiles makes a scenario from Azure's own files: ARM templates and their parameters, the Service Bus
-// emulator's Config.json, the Functions host.json, and what az servicebus prints.
+// Package azurefiles makes a scenario from Azure's own files: Terraform, Bicep, ARM templates and their parameters, KEDA's
+// ScaledObject, the Service Bus emulator's Config.json, the Functions host.json, and what az prints.
 //
 // It copies only the settings that it knows by name, and never reads a secure parameter, so no secret reaches the
 // scenario. The files do not describe traffic or handlers; those are invented, and marked so.
@@ -7,6 +7,7 @@ package azurefiles
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -16,6 +17,7 @@ import (
 )
 
 // File is one of Azure's files. Its kind is told from its content, and Name is what messages call it.
+// For Terraform, Name is also its path: it tells .tf from .tfvars, and modules are read from the disk relative to it.
 type File struct {
 	Name    string
 	Content []byte
@@ -35,6 +37,8 @@ type Options struct {
 	// Namespace and StorageAccount each name the one whose entities are imported. A name that only a deployment knows
 	// is given as its stand-in, or the start of that.
 	Namespace, StorageAccount string
+	// Workspace is the value of terraform.workspace, which is otherwise unknown.
+	Workspace string
 }
 
 // Import makes one scenario of the files. Where two give the same setting, the later one wins.
@@ -44,7 +48,7 @@ func Import(files ...File) (*Result, error) { return Options{}.Import(files...) 
 // Import is like the function [Import], for the part that o chooses.
 func (o Options) Import(files ...File) (*Result, error) {
 	s := newSystem()
-	documents, err := s.readFiles(files)
+	documents, err := s.readFiles(files, o)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +90,7 @@ func (o Options) Import(files ...File) (*Result, error) {
 }
 
 // readFiles collects the resources of all the files.
-func (s *system) readFiles(files []File) (documents []document, _ error) {
+func (s *system) readFiles(files []File, o Options) (documents []document, _ error) {
 	if len(files) == 0 {
 		return nil, errors.New("there is no file to import")
 	}
@@ -97,6 +101,8 @@ func (s *system) readFiles(files []File) (documents []document, _ error) {
 		}
 		documents = append(documents, found...)
 	}
+	documents = withoutRepeatedTemplates(documents)
+	s.resources.workspace = o.Workspace
 	for _, d := range documents {
 		s.resources.read(d, documents)
 	}
@@ -108,6 +114,9 @@ func (s *system) whyNothing(files []File) string {
 	var names []string
 	for _, file := range files {
 		names = append(names, file.Name)
+	}
+	if len(names) > 3 {
+		names = append(names[:2], fmt.Sprint(len(names)-2, " more"))
 	}
 	types := slices.Concat(slices.Collect(maps.Values(s.resources.types))...)
 	return location{file: strings.Join(names, ", ")}.prefix() + otherResources(types)

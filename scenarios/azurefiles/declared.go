@@ -23,13 +23,15 @@ func IsScenario(file File) bool {
 		}
 	}
 	// It is faulty, so all that is left to choose is whose message helps more.
-	switch strings.ToLower(filepath.Ext(file.Name)) {
-	case ".yaml", ".yml":
-		return true
-	case ".json", ".jsonc":
-		return false
-	}
 	start := file.Content[:min(len(file.Content), sniffedBytes)]
+	switch extension := strings.ToLower(filepath.Ext(file.Name)); {
+	case extension == ".json" || extension == ".jsonc" || extension == ".tfvars":
+		return false
+	case isTerraform(file.Name, start) || manifestStart.Match(start):
+		return false
+	case isYAML(file.Name):
+		return true
+	}
 	format := otherFormatOf(file.Name, start)
 	return format == isScenario || format == "" && !startsAsJSON.Match(start)
 }
@@ -40,7 +42,7 @@ func IsScenario(file File) bool {
 func (o Options) Declared(files []File, queues []string, overrides []model.Override) (_ *model.Scenario, notes []string, _ error) {
 	s := newSystem()
 	s.served = true
-	documents, err := s.readFiles(files)
+	documents, err := s.readFiles(files, o)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -72,7 +74,7 @@ func (s *system) completeDeclared(documents []document) {
 	s.finishSettings()
 	for _, d := range documents {
 		switch types := s.resources.types[d.file]; {
-		case s.usedFiles[d.file]:
+		case s.usedFiles[d.file] || d.kind == terraformDocument:
 		case hasEventHubs(types):
 			s.refuse(location{file: d.file}, "%s", otherResources(types))
 		case len(types) > 0 || d.kind == hostDocument:

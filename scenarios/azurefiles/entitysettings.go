@@ -23,6 +23,7 @@ var entitySettings = []struct {
 	{duplicateWindow, queue | topic, duration, ""},
 	{sizeKey, queue | topic, integer, ""},
 	{messageSizeKey, queue | topic, integer, ""},
+	{"autoDeleteOnIdle", queue | topic | subscription, duration, ""},
 	{"enablePartitioning", queue | topic, boolean, ""},
 	{"status", queue | topic | subscription, oneOf(statuses...), ""},
 	{"forwardTo", queue | subscription, nil, ""},
@@ -38,7 +39,6 @@ var unmodelled = []struct {
 	matters func(*value) bool
 	effect  string
 }{
-	{"autoDeleteOnIdle", func(v *value) bool { d, _ := duration(v); return d != "never" }, "an idle entity is never deleted here"},
 	{"enableExpress", (*value).True, "every message is stored durably here"},
 	{"isExpress", (*value).True, "every message is stored durably here"},
 	{"isClientAffine", (*value).True, "any consumer can read the subscription here"},

@@ -9,10 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"example.com/queuelab/scenarios/azurefiles/internal/jsonc"
+	"example.com/queuelab/scenarios/azurefiles/internal/terraform"
 	"example.com/queuelab/sim/kit/yamlfile"
 )
 
@@ -26,13 +24,20 @@ const (
 	emulatorDocument
 	hostDocument
 	listingDocument
+	terraformDocument // a .tf file
+	variablesDocument // a .tfvars file
+	shownDocument     // what terraform show -json prints
+	manifestDocument  // an object of Kubernetes
 )
 
-// document is one top-level JSON value of a file.
+// document is one top-level value of a file, or a whole file of Terraform's.
 type document struct {
 	file string
 	kind documentKind
 	root *value
+	// One of these takes the place of root for a file of Terraform's.
+	terraform *terraform.File
+	variables *terraform.Variables
 }
 
 func hasKind(documents []document, kind documentKind) bool {
@@ -40,11 +45,11 @@ func hasKind(documents []document, kind documentKind) bool {
 }
 
 const (
-	whatIsRead   = "import reads ARM templates, the Service Bus emulator's Config.json, host.json and the JSON of az servicebus"
+	whatIsRead   = "import reads Terraform, Bicep, ARM templates, KEDA's YAML, host.json, the emulator's Config.json and the JSON of az"
 	useListing   = "import what `az servicebus queue list` and `az servicebus topic list` print for the deployed namespace"
 	notEventHubs = "Event Hubs is a stream, not a queue, and is not simulated. Import a Service Bus or Storage queue's file"
 	isScenario   = "this is a scenario already; give it to `simulate run`"
-	isTerraform  = "this is a Terraform file, which import does not read; " + useListing
+	isBicep      = "this is Bicep source; give its file by name, ending in .bicep or .bicepparam, or import what `bicep build` writes"
 )
 
 // identify parses a file and tells the kind of each value in it.
@@ -52,13 +57,39 @@ func identify(file File) ([]document, error) {
 	if len(file.Content) > yamlfile.MaxSize {
 		return nil, fmt.Errorf("%s: the file is larger than the limit of %d MB", file.Name, yamlfile.MaxSize>>20)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), file.Content)
+	text, err := jsonc.Decode(file.Content)
 	if err != nil {
 		return nil, inFile(file.Name, err)
 	}
-	if !bytes.Contains(text, []byte("\n")) {
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	d := document{file: file.Name}
+	switch start := text[:min(len(text), sniffedBytes)]; {
+	case terraform.IsVariables(file.Name):
+		d.kind = variablesDocument
+		d.variables, err = terraform.ParseVariables(file.Name, text)
+	case startsAsJSON.Match(start):
+		return identifyJSON(file, text)
+	case isTerraform(file.Name, start):
+		d.kind = terraformDocument
+		d.terraform, err = terraform.Parse(file.Name, text)
+	case manifestStart.Match(start):
+		return identifyManifests(file.Name, text)
+	default:
+		return identifyJSON(file, text)
 	}
+	return []document{d}, err
+}
+
+var terraformBlock = regexp.MustCompile(`(?m)^((resource|provider|variable|module|data) +"|(terraform|locals) *\{)`)
+
+func isTerraform(name string, start []byte) bool {
+	return terraform.IsSource(name) || !isYAML(name) && terraformBlock.Match(start)
+}
+
+func isYAML(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(name)))
+}
+
+func identifyJSON(file File, text []byte) ([]document, error) {
 	roots, err := jsonc.ParseAll(text)
 	if err != nil {
 		return nil, inFile(file.Name, whyNotJSON(file.Name, text, err))
@@ -70,14 +101,14 @@ func identify(file File) ([]document, error) {
 		if err != nil {
 			return nil, inFile(file.Name, err)
 		}
-		if kind != listingDocument {
+		if kind != listingDocument && kind != manifestDocument {
 			joined++
 			if joined > maxJoined {
 				return nil, fmt.Errorf("%s:%d: more than the limit of %d files are joined in this one; name each in the command",
 					file.Name, root.Line, maxJoined)
 			}
 		}
-		documents[i] = document{file.Name, kind, root}
+		documents[i] = document{file: file.Name, kind: kind, root: root}
 	}
 	return documents, nil
 }
@@ -88,13 +119,11 @@ var otherFormats = []struct {
 	content    *regexp.Regexp
 	advice     string
 }{
+	{".tfplan", regexp.MustCompile(`^PK\x03\x04(?s:.{26})tfplan`),
+		"this is a plan as Terraform saves it; import what `terraform show -json FILE` prints"},
 	{".zip", regexp.MustCompile(`^PK\x03\x04`),
 		"this is a zip archive; unpack it, and import the template.json and parameters.json inside"},
-	{".tf .tfvars", regexp.MustCompile(`(?m)^\s*((resource|provider|variable|module|data) +"|(terraform|locals) *\{)`), isTerraform},
-	{".bicepparam", regexp.MustCompile(`(?m)^using +'`),
-		"this is a Bicep parameters file; run `az bicep build-params --file FILE`, and import the JSON that it writes"},
-	{".bicep", regexp.MustCompile(`(?m)^\s*((resource|module) +\w+ +'|param +\w+ +\w|targetScope *=)`),
-		"this is Bicep source; run `az bicep build --file FILE`, and import the JSON that it writes"},
+	{".bicep .bicepparam", regexp.MustCompile(`(?m)^\s*(using +'|(resource|module) +\w+ +'|param +\w+ +\w|targetScope *=)`), isBicep},
 	{"", regexp.MustCompile(`(?m)^(queues|topics|producers|consumers):`), isScenario},
 	{"", regexp.MustCompile(`^(WARNING|ERROR):`), "this starts with a message from az; save its standard output alone"},
 	{"", regexp.MustCompile(`(?m)^(-{4,} +-{4,}|[- ]*(lockDuration|maxSizeInMegabytes): )`),
@@ -145,8 +174,14 @@ func kindOf(name string, root *value) (documentKind, error) {
 		return emulatorDocument, nil
 	case strings.Contains(root.Get("type").String(), "/") && has("id"): // An app's config has connectionStrings too.
 		return listingDocument, nil
-	case has("terraform_version", "terraform", "resource", "planned_values"):
-		advice = isTerraform
+	case has("format_version"):
+		return shownDocument, nil
+	case has("terraform_version"):
+		advice = "this is Terraform's own state file; import what `terraform show -json` prints"
+	case has("terraform", "resource") || terraform.IsSource(name):
+		advice = terraform.JSONSyntaxAdvice
+	case has("apiVersion") && has("kind") && !has("type"):
+		return manifestDocument, nil
 	case has("resources") || strings.Contains(schema, "deploymenttemplate"):
 		return templateDocument, nil
 	case strings.Contains(schema, "deploymentparameters") || root.Get("parameters").Is(jsonc.Object):
@@ -176,7 +211,7 @@ func hasEventHubs(types []string) bool {
 // otherResources is the error for files that have no queue. It names the types that they have.
 func otherResources(types []string) string {
 	types = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(types))), func(t string) bool { return t == "" })
-	if hasEventHubs(types) {
+	if hasEventHubs(types) || slices.Contains(types, "azurerm_eventhub") {
 		return "this describes Event Hubs. " + notEventHubs
 	}
 	text := "there is no Service Bus queue or topic here, and no Storage queue"

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/queuelab/scenarios/azurefiles/internal/arm"
+	"example.com/queuelab/scenarios/azurefiles/internal/terraform"
 )
 
 // Resource types, in lower case.
@@ -62,6 +63,7 @@ type resourceSet struct {
 	extensions map[extensionKey][]extension
 	hostFiles  []document
 	types      map[string][]string // of each file's resources, wanted or not
+	workspace  string
 }
 
 // collect keeps a resource until all files are read, as another file may hold its parent.
@@ -143,6 +145,16 @@ func (rs *resourceSet) read(d document, all []document) {
 		rs.hostFiles = append(rs.hostFiles, d)
 	case listingDocument:
 		rs.readListing(d.root)
+	case terraformDocument:
+		rs.readTerraform(d, all)
+	case variablesDocument:
+		if !hasKind(all, terraformDocument) {
+			rs.refuse(location{file: d.file}, "this gives Terraform's variables; give the folder of its .tf files too")
+		}
+	case shownDocument:
+		rs.collectTerraform(terraform.ReadShown(d.file, d.root))
+	case manifestDocument:
+		rs.readManifest(d.root)
 	}
 }
 
@@ -150,7 +162,7 @@ func (rs *resourceSet) read(d document, all []document) {
 func (rs *resourceSet) noteUnusedFiles(documents []document) {
 	for _, d := range documents {
 		switch types := rs.types[d.file]; {
-		case len(types) == 0 || rs.usedFiles[d.file]:
+		case len(types) == 0 || rs.usedFiles[d.file] || d.kind == terraformDocument: // A folder has files of many kinds.
 		case hasEventHubs(types):
 			rs.refuse(location{file: d.file}, "%s", otherResources(types))
 		default:

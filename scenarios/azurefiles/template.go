@@ -50,6 +50,9 @@ func parametersFor(template document, all []document) *value {
 // closeness scores how likely it is that a parameters file belongs to a template.
 func closeness(template, parameters document) int {
 	score := 0
+	if template.file == parameters.file {
+		score += 4
+	}
 	if filepath.Dir(template.file) == filepath.Dir(parameters.file) {
 		score += 2
 	}
