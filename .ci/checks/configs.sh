@@ -4,6 +4,7 @@ cd "$(dirname "$0")/../.."
 source .ci/lib.sh
 
 go test ./scenarios/azurefiles/internal/arm -run '^$' -fuzz '^FuzzExpression$' -fuzztime 10000x -fuzzminimizetime 1x
+go test ./scenarios/azurefiles/internal/terraform -run '^$' -fuzz '^FuzzExpression$' -fuzztime 10000x -fuzzminimizetime 1x
 go test ./scenarios/azurefiles -run '^$' -fuzz '^FuzzImport$' -fuzztime 5000x -fuzzminimizetime 1x
 
 if [[ ! -f $SHARED/configs/index.tsv ]]; then
@@ -25,7 +26,7 @@ simulate, folder = sys.argv[1], pathlib.Path(sys.argv[2])
 
 SAME_NAME = """lockDuration maxDeliveryCount requiresSession defaultMessageTimeToLive deadLetteringOnMessageExpiration
     deadLetteringOnFilterEvaluationExceptions requiresDuplicateDetection duplicateDetectionHistoryTimeWindow
-    maxSizeInMegabytes enablePartitioning status contentType batchSize newBatchThreshold maxPollingInterval
+    maxSizeInMegabytes enablePartitioning autoDeleteOnIdle status contentType batchSize newBatchThreshold maxPollingInterval
     visibilityTimeout maxDequeueCount messageEncoding functionTimeout prefetchCount maxConcurrentCalls
     maxConcurrentSessions sessionIdleTimeout maxMessageBatchSize enableCrossEntityTransactions"""
 KEYS = {key: key for key in SAME_NAME.lower().split()} | {

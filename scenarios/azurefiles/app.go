@@ -14,8 +14,9 @@ type app struct {
 	host     host
 	hostFile *document
 	site     *site
-	// hosting is what its plan gives each consumer: plan, instances and cores.
+	// hosting is what its plan gives each consumer: plan, cores, and instances unless it scales.
 	hosting   settings
+	scaling   *appScaling
 	functions []function
 }
 

@@ -40,20 +40,21 @@ func functionWith(config, binding string) string {
 }
 
 func TestPlans(t *testing.T) {
-	const flex = `"functionAppConfig": {"scaleAndConcurrency": {"maximumInstanceCount": 100, "instanceMemoryMB": 4096}}`
+	const flex = `"functionAppConfig": {"scaleAndConcurrency": {"maximumInstanceCount": 40, "instanceMemoryMB": 4096,
+		"alwaysReady": [{"name": "http", "instanceCount": 9}, {"name": "function:Ship", "instanceCount": 2}]}}`
 	for _, c := range []struct{ sku, site, want, note string }{
-		{`"name": "Y1"`, ``, `{plan: consumption, instances: 1, cores: null, functionTimeout: 10m}`,
+		{`"name": "Y1"`, ``, `{plan: consumption, scale: {min: 0, max: 200}, cores: null, functionTimeout: 10m}`,
 			"functionTimeout is cut from 20m to 10m"},
-		{`"tier": "Dynamic"`, appSetting("WEBSITE_MAX_DYNAMIC_APPLICATION_SCALE_OUT",
-			"3"), `{plan: consumption, instances: 3}`, "scaling is not modelled"},
-		{`"name": "FC1"`, flex, `{plan: flex-consumption, instances: 1, cores: 2, functionTimeout: 20m}`,
-			"up to the maximumInstanceCount of 100"},
-		{`"name": "EP3"`, `"siteConfig": {"minimumElasticInstanceCount": 2}`, `{plan: premium, instances: 2, cores: 4}`,
-			"Azure adds more"},
-		{`"name": "P1v3", "capacity": 3.0`, `"siteConfig": {"alwaysOn": false}`, `{plan: dedicated, instances: 3, cores: 2}`,
+		{`"name": "Y1"`, `"reserved": true`, `{plan: consumption, scale: {max: 100}}`, ""},
+		{`"tier": "Dynamic"`, appSetting("WEBSITE_MAX_DYNAMIC_APPLICATION_SCALE_OUT", "3"), `{plan: consumption, scale: {max: 3}}`, ""},
+		{`"name": "FC1"`, flex, `{plan: flex-consumption, scale: {min: 2, max: 42}, cores: 2, functionTimeout: 20m}`, ""},
+		{`"name": "EP3"`, `"siteConfig": {"minimumElasticInstanceCount": 2, "functionAppScaleLimit": 0}`,
+			`{plan: premium, instances: null, scale: {min: 2, max: 100}, cores: 4}`, ""},
+		{`"name": "EP1"`, `"reserved": true`, `{plan: premium, scale: {min: 1, max: 20}}`, ""},
+		{`"name": "P1v3", "capacity": 3.0`, `"siteConfig": {"alwaysOn": false}`, `{plan: dedicated, instances: 3, scale: null, cores: 2}`,
 			"alwaysOn is off"},
 		{`"name": "S1"`, `"enabled": false`, `{plan: dedicated, instances: 1, cores: null}`, "the app is stopped"},
-		{`"name": "[parameters('sku')]"`, ``, `{plan: flex-consumption}`, "its plan is assumed"},
+		{`"name": "[parameters('sku')]"`, ``, `{plan: flex-consumption, instances: 1, scale: null}`, "its plan is assumed"},
 	} {
 		result := mustImport(t, templateWith(planWith(c.sku), siteWith("app", c.site)), queueWith(""),
 			`{"version": "2.0", "functionTimeout": "00:20:00"}`)

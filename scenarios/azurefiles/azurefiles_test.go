@@ -91,8 +91,8 @@ topics:
 		subscriptions:
 			emea: {lockDuration: 2m, rules: {$Default: null, mine: {sql: "region = 'emea' AND total > 100"}}}
 			apac: {lockDuration: 2m, rules: {mine: {sql: "region = 'apac' AND total > 100"}}}`)
-	assert.Equal(t, []string{"2.json:17: orders-prod: autoDeleteOnIdle is not modelled: " +
-		"an idle entity is never deleted here"}, result.Notes)
+	assertHas(t, result, `queues: {orders-prod: {autoDeleteOnIdle: 7d}}`)
+	assert.Empty(t, result.Notes)
 	assert.Contains(t, string(result.Scenario), "# Invented: the files do not describe your traffic")
 	assert.Contains(t, string(result.Scenario), "rules:  # Assumed: these replace $Default.")
 }
@@ -312,9 +312,12 @@ func TestRefusalsSayWhatAndWhere(t *testing.T) {
 		`{"resources": [{"type": "Microsoft.EventHub/namespaces"}]}`: "this describes Event Hubs",
 		`[{"type": "Microsoft.EventHub/Namespaces/EventHubs"}]`:      "this describes Event Hubs",
 		`{"resources": [{"type": "Microsoft.Web/sites"}]}`:           "only Microsoft.Web/sites",
-		"param location string\n":                                    "az bicep build --file",
-		"resource \"azurerm_servicebus_queue\" \"q\" {\n}":           "Terraform",
-		`{"terraform_version": "1.9.0", "resources": []}`:            "Terraform",
+		"param location string\n":                                    "this is Bicep source",
+		"resource \"azurerm_servicebus_queue\" \"q\" {\n":            "1.json:1: this is not valid Terraform",
+		`{"resource": {"azurerm_servicebus_queue": {}}}`:             "JSON syntax is not read",
+		"apiVersion: v1\nkind: {{ .Values.kind | quote }}x\n":        "1.json:2: this is a template",
+		"apiVersion: v1\nkind: Service\n":                            "only Service",
+		`{"terraform_version": "1.9.0", "resources": []}`:            "`terraform show -json`",
 		"Name    Status\n------  ------\n":                           "--output json",
 		"queues:\n  q: {}\n":                                         "a scenario already",
 		`{"Values": {"Bus": "hunter2"}}`:                             "holds secrets",

@@ -53,9 +53,9 @@ func TestWholeFiles(t *testing.T) {
 		"a function app": {
 			files: []string{"app-settings.json", "host.json"},
 			want: `{servicebus: {premiumMessagingPartitions: 4, geo: {mode: synchronous}},
-				consumers: {function: {from: orders, plan: consumption, instances: 5, maxConcurrentCalls: 1}}}`,
+				consumers: {function: {from: orders, plan: consumption, scale: {max: 5}, maxConcurrentCalls: 1}}}`,
 			notes: []string{"maxConcurrentCalls is 1, which replaces 32",
-				"functionAppScaleLimit of 5", "Geo-Disaster Recovery is left out"},
+				"Geo-Disaster Recovery is left out"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

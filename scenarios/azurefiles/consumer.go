@@ -3,6 +3,7 @@ package azurefiles
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strconv"
 
 	"example.com/queuelab/sim/model"
@@ -18,6 +19,9 @@ type consumer struct {
 	// own replaces the app's settings: what the function's binding sets, and what was changed to fit the simulator.
 	// One with no value removes the app's.
 	own settings
+	// scale is nil if the number of instances is fixed.
+	scale    settings
+	location // Of its app.
 }
 
 // settings are those of a consumer that is a function.
@@ -56,8 +60,9 @@ func exceedLimits(consumers []consumer) bool {
 		if c.app != nil {
 			all, _ = c.settings()
 		}
-		instances, each, buffers := float64(max(all.number("instances"), 1)), c.handlers(), 1
+		instances, each, buffers := float64(max(all.number("instances"), c.scale.number("max"), 1)), c.handlers(), 1
 		switch {
+		case c.app == nil:
 		case c.from.kind == storageQueue:
 			each += cmp.Or(all.number("newBatchThreshold"), model.FunctionsNewBatchThreshold(each, max(all.number("cores"), 1)))
 		case c.from.hasSessions():
@@ -77,11 +82,7 @@ func exceedLimits(consumers []consumer) bool {
 // apps seldom fill, while the simulator sets up a handler and a prefetch buffer for each.
 func (b *workloadBuilder) fitLimits() {
 	cut := func(c *consumer, key string, from, to int) {
-		b.note(c.app.location, c.name,
-			"%s is cut from %d to %d, to stay within the limits of 100,000 handlers and a million prefetched messages",
-			key, from, to)
-		c.own.set(setting{key: key, value: strconv.Itoa(to), comment: "Ours: the app's " + strconv.Itoa(from) + " is past the " +
-			"simulator's limits."})
+		c.own.set(b.cut(c, key, from, to))
 	}
 	if !exceedLimits(b.consumers) {
 		return
@@ -90,6 +91,9 @@ func (b *workloadBuilder) fitLimits() {
 		if c.app != nil && c.from.hasSessions() && c.handlers() > reducedSessions {
 			cut(&b.consumers[i], "maxConcurrentSessions", c.handlers(), reducedSessions)
 		}
+	}
+	if exceedLimits(b.consumers) {
+		b.fitScales()
 	}
 	if !exceedLimits(b.consumers) {
 		return
@@ -101,8 +105,33 @@ func (b *workloadBuilder) fitLimits() {
 	}
 }
 
-// inventConsumers gives each function whose trigger is known its entity, each section of another app's host.json an
-// entity of its own, and every entity left a consumer too.
+func (b *workloadBuilder) cut(c *consumer, key string, from, to int) setting {
+	b.note(c.location, c.name,
+		"%s is cut from %d to %d, to stay within the limits of 100,000 handlers and a million prefetched messages", key, from, to)
+	return setting{key: key, value: strconv.Itoa(to), comment: "Ours: the app's " + strconv.Itoa(from) + " is past the simulator's limits."}
+}
+
+// fitScales gives the consumers that scale the highest common max with which they are within the limits.
+func (b *workloadBuilder) fitScales() {
+	most := sort.Search(model.MaxHandlers, func(n int) bool {
+		trial := slices.Clone(b.consumers)
+		for i, c := range trial {
+			trial[i].scale = settings{{key: "max", value: strconv.Itoa(min(c.scale.number("max"), n+1))}}
+		}
+		return exceedLimits(trial)
+	})
+	most = max(most, 1)
+	for i, c := range b.consumers {
+		for _, key := range []string{"min", "max"} {
+			if given := c.scale.number(key); given > most {
+				b.consumers[i].scale.set(b.cut(&c, key, given, most))
+			}
+		}
+	}
+}
+
+// inventConsumers gives each function whose trigger is known its entity, and likewise each app that KEDA scales. Each section
+// of another app's host.json gets an entity of its own, and every entity left gets a consumer too.
 func (b *workloadBuilder) inventConsumers() {
 	apps := b.apps[:min(len(b.apps), maxConsumers)]
 	for _, a := range b.apps[len(apps):] {
@@ -111,6 +140,14 @@ func (b *workloadBuilder) inventConsumers() {
 	for _, a := range apps {
 		for _, f := range a.functions {
 			b.add(consumer{name: b.names.unique(f.name), from: f.from, app: a, own: f.own})
+		}
+	}
+	receivable := b.entities.receivable()
+	for _, w := range b.workers {
+		if slices.Contains(receivable, w.from) {
+			b.add(consumer{name: b.names.unique(w.name), from: w.from, scale: w.scale, location: w.location})
+		} else {
+			b.note(w.location, w.name, "it is left out, as %s forwards its messages, is disabled or is a poison queue", w.from.path())
 		}
 	}
 	known := len(b.consumers)
@@ -134,6 +171,12 @@ func (b *workloadBuilder) inventConsumers() {
 				c.app.label)
 		}
 	}
+	for _, a := range apps {
+		shared := a.scaling != nil && a.scaling.plan != model.FlexConsumptionPlan
+		if shared && len(filtered(b.consumers, func(c consumer) bool { return c.app == a })) > 1 {
+			b.note(a.site.location, a.site.label(), "each of its functions scales alone here; on this plan they share the app's instances")
+		}
+	}
 }
 
 func (b *workloadBuilder) add(c consumer) {
@@ -142,6 +185,9 @@ func (b *workloadBuilder) add(c consumer) {
 		return
 	}
 	b.unread = slices.DeleteFunc(b.unread, func(e *entity) bool { return e == c.from })
+	if c.app != nil {
+		c.location, c.scale = c.app.location, c.app.scaling.of(c.name, len(c.app.functions) > 0)
+	}
 	if c.app != nil && c.from.kind != storageQueue {
 		b.inferBatches(&c)
 		b.dropUnsimulated(&c)

@@ -121,6 +121,8 @@ func TestIsScenario(t *testing.T) {
 		{"-", `{"UserConfig": {`, false},
 		{"Config.json", "", false},
 		{"main.bicep", "param name string", false},
+		{"main.tf", "resource {", false},
+		{"keda.yaml", "apiVersion: v1\nkind: [", false},
 	} {
 		assert.Equal(t, c.want, IsScenario(File{c.name, []byte(c.text)}), c.text)
 	}

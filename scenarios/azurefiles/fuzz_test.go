@@ -27,6 +27,9 @@ func FuzzImport(f *testing.F) {
 		f.Add(readSample(f, "cases/"+name), readSample(f, "host.json"))
 	}
 	f.Add(queueWith(""), functionWith("", `"queueName": "q", "cardinality": "many"`))
+	f.Add(readSample(f, "terraform/production/main.tf"), readSample(f, "keda.yaml"))
+	f.Add(readSample(f, "terraform/shop/main.tf"), "")
+	f.Add(readSample(f, "terraform/shop-plan.json"), "")
 	f.Fuzz(func(t *testing.T, first, second string) {
 		texts := []string{first, second}
 		if second == "" {

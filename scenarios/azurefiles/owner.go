@@ -130,6 +130,14 @@ func (rs *resourceSet) choose(all []*owner, f *ownerType, name string) []*owner 
 	return matches
 }
 
+// isLeftOut reports whether the user's choice has left out the owner of a name.
+func (rs *resourceSet) isLeftOut(f *ownerType, name string) bool {
+	rs.count(len(rs.all) / 16)
+	return slices.ContainsFunc(rs.all, func(r resource) bool {
+		return r.owner != nil && r.owner.ownerType == f && r.owner.leftOut && r.owner.name == name
+	})
+}
+
 func filtered[T any](all []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !keep(item) })
 }

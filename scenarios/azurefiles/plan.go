@@ -2,8 +2,6 @@ package azurefiles
 
 import (
 	"cmp"
-	"errors"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,10 +11,6 @@ import (
 	"example.com/queuelab/sim/kit/units"
 	"example.com/queuelab/sim/model"
 )
-
-// maxFixedInstances is the highest scale limit that is taken as the number of instances. A higher limit is usually a
-// template's default, which the app seldom reaches.
-const maxFixedInstances = 10
 
 // plans maps the name or the tier of a SKU, in lower case, to its plan. Any other is dedicated.
 var plans = map[string]model.Plan{
@@ -56,7 +50,11 @@ func (s *system) readHosting(a *app, all []*owner) {
 	if a.site != nil {
 		rd := siteReader{s.resources, a.site}
 		p = rd.planOf(all)
-		instances, cores = rd.instancesOf(p), coresOf(p.sku)
+		if cores = coresOf(p.sku); p.Plan == model.DedicatedPlan {
+			instances = rd.dedicatedInstances(p)
+		} else {
+			a.scaling, instances.comment = rd.scalingOf(p), "Assumed: the files give no plan and no scale limit."
+		}
 		megabytes := rd.integer(a.site.scaling("instanceMemoryMB"))
 		if megabytes == 4096 { // The other sizes have one core or less.
 			cores = 2
@@ -66,7 +64,9 @@ func (s *system) readHosting(a *app, all []*owner) {
 	if p.file == "" {
 		plan.comment = "Assumed: no file gives the plan."
 	}
-	a.hosting = settings{plan, instances}
+	if a.hosting = (settings{plan}); a.scaling == nil {
+		a.hosting.set(instances)
+	}
 	if cores > 1 {
 		a.hosting.set(setting{key: "cores", value: strconv.Itoa(cores), location: p.location})
 	}
@@ -127,50 +127,6 @@ func (rd siteReader) planOf(all []*owner) hostingPlan {
 	return p
 }
 
-// instancesOf gives the fixed number that stands for an app's instances, which Azure may scale (FN-SCALE-1).
-func (rd siteReader) instancesOf(p hostingPlan) setting {
-	if p.Plan == model.DedicatedPlan {
-		return rd.dedicatedInstances(p)
-	}
-	limits := entries{rd.site.config.find("functionAppScaleLimit"), rd.site.appSettings.find(
-		"WEBSITE_MAX_DYNAMIC_APPLICATION_SCALE_OUT"), rd.site.scaling("maximumInstanceCount")}
-	least := 1
-	if p.Plan == model.PremiumPlan {
-		limits = append(limits, p.properties.get("maximumElasticWorkerCount"))
-		least = max(least, rd.integer(rd.site.config.find("minimumElasticInstanceCount")))
-	}
-	ready := rd.site.scaling("alwaysReady")
-	for _, group := range ready.value.Elements() {
-		if strings.HasPrefix(strings.ToLower(group.Get("name").String()), "function:") { // The other groups are not for queues.
-			least = max(least, rd.integer(entry{"alwaysReady", group.Get("instanceCount"), ready.file}))
-		}
-	}
-	limit, from := 0, entry{}
-	for _, e := range limits {
-		if n := rd.integer(e); n > 0 && (limit == 0 || n < limit) { // 0 is no limit.
-			limit, from = n, e
-		}
-	}
-	switch {
-	case limit == 0:
-		rd.note(rd.site.location, rd.site.label(),
-			"scaling is not modelled: instances is %d here, and Azure adds more as the queue grows", least)
-	case limit > maxFixedInstances:
-		rd.note(from.location(), rd.site.label(),
-			"scaling is not modelled: instances is %d here, and Azure adds more as the queue grows, up to the %s of %d",
-			least, from.name, limit)
-		return setting{key: "instances", value: strconv.Itoa(least), comment: "The fewest that run; " +
-			"Azure adds more, up to " + strconv.Itoa(limit) + "."}
-	default:
-		if limit > least {
-			rd.note(from.location(), rd.site.label(), "scaling is not modelled: "+
-				"instances is the %s of %d from the start, and Azure reaches that only as the queue grows", from.name, limit)
-		}
-		return setting{key: "instances", value: strconv.Itoa(limit), comment: "The scale limit.", location: from.location()}
-	}
-	return setting{key: "instances", value: strconv.Itoa(least), comment: "The fewest that run; Azure adds more."}
-}
-
 func (rd siteReader) dedicatedInstances(p hostingPlan) setting {
 	if e := rd.site.config.find("alwaysOn"); isWord(e.value, "false") {
 		rd.note(e.location(), rd.site.label(),
@@ -185,14 +141,6 @@ func (rd siteReader) dedicatedInstances(p hostingPlan) setting {
 
 // integer reads a whole number of a site or its plan. It is 0 if it is absent or unknown.
 func (rd siteReader) integer(e entry) int {
-	var found settings
-	rd.file = e.file
-	rd.readSetting(&found, rd.site.label(), e.name, e.value, func(v *value) (string, error) {
-		n, err := units.ParseInteger(v.Text)
-		if err != nil || n > math.MaxInt32 {
-			return "", errors.New("it must be a whole number") // It may be an app setting, so its value is not shown.
-		}
-		return strconv.FormatInt(n, 10), nil
-	})
-	return found.number(e.name)
+	n, _ := rd.wholeNumber(rd.site.label(), e)
+	return n
 }

@@ -3,8 +3,10 @@ package azurefiles
 import (
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/queuelab/scenarios/azurefiles/internal/jsonc"
@@ -113,6 +115,20 @@ func (rd *reader) readSetting(into *settings, subject, key string, v *value, con
 		rd.noteOn(v, subject, "%s is %s, as .NET reads hours above 23 as days; a day is 1.00:00:00", key, text)
 	}
 	rd.record(into, subject, setting{key: key, value: text, location: rd.locate(v)})
+}
+
+// wholeNumber reads a number, and reports whether it is given and known.
+func (rd *reader) wholeNumber(subject string, e entry) (n int, given bool) {
+	var found settings
+	rd.file = e.file
+	rd.readSetting(&found, subject, e.name, e.value, func(v *value) (string, error) {
+		n, err := units.ParseInteger(v.Text)
+		if err != nil || n > math.MaxInt32 {
+			return "", errors.New("it must be a whole number") // It may be an app setting, so its value is not shown.
+		}
+		return strconv.FormatInt(n, 10), nil
+	})
+	return found.number(e.name), len(found) > 0
 }
 
 // record sets a setting, with a note if that replaces another value.

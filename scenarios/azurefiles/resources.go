@@ -40,6 +40,7 @@ func isWithin(resourceType, parent string) bool {
 func isWanted(resourceType string) bool {
 	return isWithin(resourceType, namespaceType) || isWithin(resourceType, queueServiceType) || slices.Contains([]string{
 		accountType, planType, siteType, siteConfigType, functionType, slotType, diagnosticsType, autoscaleType, roleType,
+		containerAppType, containerJobType,
 	}, resourceType)
 }
 

@@ -15,6 +15,7 @@ type system struct {
 	entities             *entitySet
 	namespaces, accounts []*owner
 	apps                 []*app
+	workers              []worker
 	// serviceBus and storage are the settings of the scenario's one namespace and one account.
 	serviceBus, storage settings
 }
@@ -54,6 +55,7 @@ func (s *system) readResources(o Options) {
 	}
 	if !s.served {
 		s.readApps()
+		s.readWorkers(o)
 	}
 }
 

@@ -59,7 +59,10 @@ func (rs *resourceSet) collectTerraform(result *terraform.Result, err error) {
 		rs.note(location{n.File, n.Line}, n.Subject, "%s", n.Text)
 	}
 	for _, r := range result.Resources {
-		rs.file = r.File
-		rs.collect(r.Resource, templateDocument)
+		if rs.file = r.File; r.Type == terraform.ManifestType {
+			rs.readManifest(r.Properties)
+		} else {
+			rs.collect(r.Resource, templateDocument)
+		}
 	}
 }

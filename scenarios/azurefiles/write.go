@@ -207,14 +207,18 @@ func (w *scenarioWriter) producer(from producer, load *workload) {
 }
 
 func (w *scenarioWriter) consumer(c consumer) {
-	w.subject = origin{name: c.name}
+	w.subject = origin{c.location, c.name}
 	w.lines(1, yamlfile.FormatText(c.name)+":")
 	w.lines(2, "from: "+yamlfile.FormatText(c.from.path())+"\nwork: {exponential: 500ms}")
 	if c.app == nil {
 		w.lines(2, fmt.Sprint("concurrency: ", c.handlers()))
-		return
+	} else {
+		w.function(c)
 	}
-	w.subject.location = c.app.location
+	w.scale(c.scale)
+}
+
+func (w *scenarioWriter) function(c consumer) {
 	w.line(2, "host: functions", "The rest is from "+c.app.sources()+".", location{})
 	all, retry := c.settings()
 	w.settings(2, all)
@@ -222,4 +226,15 @@ func (w *scenarioWriter) consumer(c consumer) {
 		w.lines(2, "clientRetryOptions:")
 		w.settings(3, retry)
 	}
+}
+
+func (w *scenarioWriter) scale(all settings) {
+	if all == nil {
+		return
+	}
+	if all.number("min") == 0 {
+		w.line(2, "instances: 1", "At the start. Remove this to start from 0.", location{})
+	}
+	w.line(2, "scale:", "A key that is absent, such as startup, has our default.", location{})
+	w.settings(3, all)
 }

@@ -39,6 +39,9 @@ const (
 	sites         = "microsoft.web/sites"
 )
 
+// ManifestType is ours, for a resource whose properties are an object of Kubernetes.
+const ManifestType = "kubernetes/manifest"
+
 var (
 	inNamespace    = []string{"namespace_name"}
 	inQueue        = []string{"namespace_name", "queue_name"}
@@ -77,6 +80,9 @@ var resourceTypes = map[string]resourceType{
 	"azurerm_windows_function_app_slot":     {sites + "/slots", "function_app_id", nil, "", nil},
 	"azurerm_container_app":                 {armType: "microsoft.app/containerapps", read: readContainerApp},
 	"azurerm_container_app_job":             {armType: "microsoft.app/jobs", read: readContainerJob},
+
+	"kubernetes_manifest": {armType: ManifestType, fixedName: "manifest",
+		read: func(a arguments, r *arm.Resource) { r.Properties = a.attribute("manifest") }},
 
 	"azurerm_monitor_diagnostic_setting": {armType: "microsoft.insights/diagnosticsettings", fixedName: "logs", read: readDiagnostics},
 	"azurerm_monitor_autoscale_setting": {

@@ -72,6 +72,9 @@ func (s scope) apply(name string, args []cty.Value) (cty.Value, error) {
 		gap := s.unknown(name+"()", standIn, "import does not work out %s()", clip(name))
 		return s.derived(s.whollyUnknown(gap), "", args...), nil
 	}
+	if len(args) == 1 && strings.HasPrefix(name, "to") && s.whollyUnknown(args[0]) != nil { // It only changes the type.
+		return args[0], nil
+	}
 	s.spendOnCall(name, args)
 	gap := s.gapIn(args...)
 	if gap != nil && f.reads == allText {

@@ -136,10 +136,11 @@ func (m *module) typed(v cty.Value, variable *hclsyntax.Block, givenAt hcl.Range
 	if declared == nil {
 		return v
 	}
-	// Defaults within a type are evaluated by HCL, so the limits are tried on them first.
+	// HCL evaluates the defaults within a type, with no limits.
 	_ = hclsyntax.VisitAll(declared.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && call.Name == "optional" && len(call.Args) == 2 {
-			_, _ = scope{module: m}.evaluate(call.Args[1])
+		constant, isConstant := node.(*hclsyntax.LiteralValueExpr)
+		if _, isLoop := node.(*hclsyntax.ForExpr); isLoop || isConstant && isHuge(constant.Val) {
+			m.fail(node.Range(), "import takes no loop in a type, and no number of more than 300 digits")
 		}
 		m.spend(1)
 		return nil

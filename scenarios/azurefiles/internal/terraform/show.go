@@ -129,7 +129,7 @@ func (s *shown) addResource(m *shownModule, source, expressions *jsonc.Value, is
 
 func (s *shown) spend(steps int) {
 	if s.work += steps; s.work > maxWork {
-		panic(fatalError{fmt.Errorf("%s: linking the resources takes more than the limit of 5 million steps; import a part", s.file)})
+		panic(fatalError{fmt.Errorf("%s: reading it takes more than the limit of 5 million steps; import a part", s.file)})
 	}
 }
 
@@ -140,22 +140,46 @@ func (b shownBlock) isPending(name string) bool {
 }
 
 func (b shownBlock) attribute(name string) *jsonc.Value {
-	v := b.values.Get(name)
-	switch {
-	case b.sensitive.True() || b.sensitive.Get(name).True():
-		return b.gap(name, "%s is sensitive, so it is never read")
-	case b.isPending(name):
-		return b.gap(name, "the plan does not know %s before it is applied")
-	case !v.Is(jsonc.Object):
-		return v
+	inner := shownBlock{b.shown, b.resource, b.values.Get(name), b.unknown.Get(name), b.sensitive.Get(name), nil}
+	if b.sensitive.True() {
+		inner.sensitive = b.sensitive
 	}
-	inner := shownBlock{b.shown, b.resource, v, b.unknown.Get(name), b.sensitive.Get(name), nil}
-	clean := &jsonc.Value{Kind: jsonc.Object, Line: v.Line}
-	b.spend(len(v.Keys) * len(v.Keys) / 64)
-	for _, key := range inner.arguments() {
-		clean.Add(key, inner.attribute(key))
+	if inner.unknown.True() && !b.isPending(name) {
+		return nil
+	}
+	return inner.value(name)
+}
+
+// value gives the values with a stand-in for each that is sensitive or unknown.
+func (b shownBlock) value(name string) *jsonc.Value {
+	switch {
+	case b.sensitive.True():
+		return b.gap(name, "%s is sensitive, so it is never read")
+	case b.unknown.True():
+		return b.gap(name, "the plan does not know %s before it is applied")
+	case !b.values.Is(jsonc.Object) && !b.values.Is(jsonc.Array):
+		return b.values
+	}
+	clean := &jsonc.Value{Kind: b.values.Kind, Line: b.values.Line}
+	if b.values.Is(jsonc.Array) {
+		for i := range b.values.Items {
+			clean.Items = append(clean.Items, b.item(i).value(name))
+		}
+	}
+	for _, key := range b.arguments() {
+		clean.Add(key, cmp.Or(b.attribute(key), &jsonc.Value{}))
 	}
 	return clean
+}
+
+func (b shownBlock) item(i int) shownBlock {
+	of := func(list *jsonc.Value) *jsonc.Value {
+		if list.Is(jsonc.Array) && i < len(list.Items) {
+			return list.Items[i]
+		}
+		return list // Nothing, or true for all of them.
+	}
+	return shownBlock{b.shown, b.resource, of(b.values), of(b.unknown), of(b.sensitive), of(b.expressions)}
 }
 
 // gap names its stand-in after the resource, so that two entities never become one.
@@ -171,8 +195,10 @@ func (b shownBlock) gap(name, why string) *jsonc.Value {
 func (b shownBlock) arguments() (names []string) {
 	for name := range b.values.Members() {
 		names = append(names, name)
+		b.spend(len(names) / 32) // Each is looked up among all.
 	}
 	for name := range b.unknown.Members() {
+		b.spend(1 + len(names)/32)
 		if b.values.Get(name) == nil && b.isPending(name) {
 			names = append(names, name)
 		}
@@ -181,15 +207,9 @@ func (b shownBlock) arguments() (names []string) {
 }
 
 func (b shownBlock) blocks(name string) (all []arguments) {
-	item := func(list *jsonc.Value, i int) *jsonc.Value {
-		if list.Is(jsonc.Array) && i < len(list.Items) {
-			return list.Items[i]
-		}
-		return list // Nothing, or true for all of them.
-	}
-	for i, values := range b.values.Get(name).Elements() {
-		all = append(all, shownBlock{b.shown, b.resource, values,
-			item(b.unknown.Get(name), i), item(b.sensitive.Get(name), i), item(b.expressions.Get(name), i)})
+	list := shownBlock{b.shown, b.resource, b.values.Get(name), b.unknown.Get(name), b.sensitive.Get(name), b.expressions.Get(name)}
+	for i := range list.values.Elements() {
+		all = append(all, list.item(i))
 	}
 	return all
 }

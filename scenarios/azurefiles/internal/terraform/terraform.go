@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -58,7 +59,8 @@ type evaluation struct {
 	result      Result
 	noted       map[Note]bool
 	folders     map[string]*configuration
-	installed   map[string]string // The folder of each module that terraform init has fetched.
+	installed   map[string]string  // The folder of each module that terraform init has fetched.
+	empty       []*hclsyntax.Block // The queues and topics that have no instance.
 	work, depth int
 	at          hcl.Range // What is being evaluated.
 }
@@ -87,6 +89,11 @@ func Evaluate(root Root) (result *Result, err error) {
 	e.installed = installedModules(config.folder)
 	e.noteUndeclaredVariables(config)
 	e.open(config, nil).collect(nil)
+	if !slices.ContainsFunc(e.result.Resources, func(r Resource) bool { return isQueueOrTopic(r.Type) }) {
+		for _, block := range e.empty {
+			e.note(block.TypeRange, clip(block.Labels[1]), "its count or for_each gives no instance; a .tfvars file may change that")
+		}
+	}
 	slices.Sort(e.result.Types)
 	e.result.Types = slices.Compact(e.result.Types)
 	return &e.result, nil
@@ -96,8 +103,15 @@ func Evaluate(root Root) (result *Result, err error) {
 func (m *module) collect(caveats []string) {
 	for _, block := range m.config.resources {
 		m.spend(1)
+		t, known := resourceTypes[block.Labels[0]]
+		if known && len(m.instancesOf(block).all) == 0 {
+			if isQueueOrTopic(t.armType) {
+				m.empty = append(m.empty, block)
+			}
+			continue
+		}
 		m.result.Types = append(m.result.Types, block.Labels[0])
-		if _, known := resourceTypes[block.Labels[0]]; !known {
+		if !known {
 			m.noteOtherProvider(block)
 			continue
 		}
@@ -114,6 +128,10 @@ func (m *module) collect(caveats []string) {
 			}
 		}
 	}
+}
+
+func isQueueOrTopic(armType string) bool {
+	return armType == topics || strings.HasSuffix(armType, "/queues")
 }
 
 func (m *module) noteOtherProvider(block *hclsyntax.Block) {

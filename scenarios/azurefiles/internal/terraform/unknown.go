@@ -54,13 +54,22 @@ func (e *evaluation) derived(gap *jsonc.Gap, part string, operands ...cty.Value)
 	if part != "" { // The same part of the same value is the same wherever it is read.
 		source = part
 	}
-	for _, v := range operands {
-		if text, ok := primitiveText(v); ok {
-			source += "\x00" + text
-		}
+	key := e.identity([]byte(source), cty.TupleVal(operands))
+	return e.unknown(string(key), strings.TrimSuffix(gap.StandIn+"-"+e.readable(part).Text, "-"), "%s", gap.Why)
+}
+
+// identity appends what tells a value from others.
+func (e *evaluation) identity(key []byte, v cty.Value) []byte {
+	text, _ := primitiveText(v)
+	if i := instanceIn(v); i != nil {
+		text = i.path
 	}
-	e.spend(len(source) / 16)
-	return e.unknown(source, strings.TrimSuffix(gap.StandIn+"-"+e.readable(part).Text, "-"), "%s", gap.Why)
+	e.spend(1 + len(text)/16)
+	key = append(append(key, 0), text...)
+	for name, item := range elements(v) {
+		key = e.identity(e.identity(key, name), item)
+	}
+	return key
 }
 
 func (u *unknowns) gapAt(r rune) *jsonc.Gap {
