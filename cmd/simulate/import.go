@@ -64,7 +64,8 @@ func importFiles(cmd *cobra.Command, paths []string, options azurefiles.Options,
 		if err != nil {
 			return err
 		}
-		if isSameFile(path, outputPath) || slices.ContainsFunc(found, func(f azurefiles.File) bool { return isSameFile(f.Name, outputPath) }) {
+		isOutput := func(file azurefiles.File) bool { return isSameFile(file.Name, outputPath) }
+		if isSameFile(path, outputPath) || slices.ContainsFunc(found, isOutput) {
 			return fmt.Errorf("-o would overwrite %s, which is being imported; name another file", outputPath)
 		}
 		files = append(files, found...)

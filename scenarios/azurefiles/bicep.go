@@ -84,7 +84,8 @@ func bicepError(path, stderr string, exit error) error {
 		if code == notRestored {
 			message += " Import fetches nothing; run `bicep restore " + path + "` first."
 		}
-		lines = append(lines, fmt.Sprintf("%s:%s: %s: %s", strings.TrimPrefix(file, here+string(filepath.Separator)), line, code, message))
+		file = strings.TrimPrefix(file, here+string(filepath.Separator))
+		lines = append(lines, fmt.Sprintf("%s:%s: %s: %s", file, line, code, message))
 	}
 	if len(lines) == 0 {
 		first, _, _ := strings.Cut(strings.TrimSpace(stderr), "\n")

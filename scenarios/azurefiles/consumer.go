@@ -108,7 +108,8 @@ func (b *workloadBuilder) fitLimits() {
 func (b *workloadBuilder) cut(c *consumer, key string, from, to int) setting {
 	b.note(c.location, c.name,
 		"%s is cut from %d to %d, to stay within the limits of 100,000 handlers and a million prefetched messages", key, from, to)
-	return setting{key: key, value: strconv.Itoa(to), comment: "Ours: the app's " + strconv.Itoa(from) + " is past the simulator's limits."}
+	return setting{key: key, value: strconv.Itoa(to),
+		comment: "Ours: the app's " + strconv.Itoa(from) + " is past the simulator's limits."}
 }
 
 // fitScales gives the consumers that scale the highest common max with which they are within the limits.
@@ -174,7 +175,8 @@ func (b *workloadBuilder) inventConsumers() {
 	for _, a := range apps {
 		shared := a.scaling != nil && a.scaling.plan != model.FlexConsumptionPlan
 		if shared && len(filtered(b.consumers, func(c consumer) bool { return c.app == a })) > 1 {
-			b.note(a.site.location, a.site.label(), "each of its functions scales alone here; on this plan they share the app's instances")
+			b.note(a.site.location, a.site.label(),
+				"each of its functions scales alone here; on this plan they share the app's instances")
 		}
 	}
 }

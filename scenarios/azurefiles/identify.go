@@ -49,7 +49,7 @@ const (
 	useListing   = "import what `az servicebus queue list` and `az servicebus topic list` print for the deployed namespace"
 	notEventHubs = "Event Hubs is a stream, not a queue, and is not simulated. Import a Service Bus or Storage queue's file"
 	isScenario   = "this is a scenario already; give it to `simulate run`"
-	isBicep      = "this is Bicep source; give its file by name, ending in .bicep or .bicepparam, or import what `bicep build` writes"
+	isBicep      = "this is Bicep source; name its .bicep or .bicepparam file, or import what `bicep build` writes"
 )
 
 // identify parses a file and tells the kind of each value in it.

@@ -133,7 +133,8 @@ func (s *system) scaleOf(a scaledApp, name string) settings {
 		if interval.file != "" {
 			s.note(interval.location, name, "pollingInterval is left out: with 1 replica or more, Kubernetes decides every 15s")
 		}
-		interval = setting{key: "interval", value: units.FormatDuration(autoscalerPeriod), comment: "The default period of Kubernetes."}
+		interval = setting{key: "interval", value: units.FormatDuration(autoscalerPeriod),
+			comment: "The default period of Kubernetes."}
 	}
 	toZero := seconds("cooldown", a.cooldown, defaultCooldown, "cooldownPeriod.")
 	cooldown := seconds("cooldown", a.stabilization, defaultStabilization, "The stabilization window.")
@@ -141,8 +142,9 @@ func (s *system) scaleOf(a scaledApp, name string) settings {
 	case fewest == 0 && most == 1:
 		cooldown = toZero
 	case toZero.value != cooldown.value && (toZero.file != "" || fewest == 0):
-		s.note(cmp.Or(toZero.location, a.location()), name, "cooldownPeriod (%s) is left out, as it is only for the step to 0 replicas; "+
-			"cooldown is the stabilization window (%s), which is for all other steps", toZero.value, cooldown.value)
+		s.note(cmp.Or(toZero.location, a.location()), name,
+			"cooldownPeriod (%s) is left out, as it is only for the step to 0 replicas; "+
+				"cooldown is the stabilization window (%s), which is for all other steps", toZero.value, cooldown.value)
 	}
 	grace := seconds("grace", a.grace, 30*time.Second, "terminationGracePeriodSeconds.")
 	if a.workload != nil {

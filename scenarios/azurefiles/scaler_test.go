@@ -36,7 +36,8 @@ func TestScaledObjects(t *testing.T) {
 		{"cooldownPeriod: 20, maxReplicaCount: 1,", onQ, `app: {scale: {max: 1, cooldown: 20s}}`, ""},
 		{"maxReplicaCount: '${MAX}',", onQ, `app: {scale: {max: 100}}`, "placeholder"},
 		{"idleReplicaCount: 0, minReplicaCount: 1,", onQ, `app: {scale: {min: 1}}`, "idleReplicaCount is not modelled"},
-		{"", busTrigger("topicName: t, subscriptionName: s, messageCount: 7"), `app: {from: t/s, scale: {target: 7}}`, "do not declare it"},
+		{"", busTrigger("topicName: t, subscriptionName: s, messageCount: 7"), `app: {from: t/s, scale: {target: 7}}`,
+			"do not declare it"},
 		{"", busTrigger("queueName: q, queueLength: '9'"), `app: {scale: {target: 5}}`, "queueLength is left out"},
 		{"", busTrigger("queueName: q, activationMessageCount: '9'"), `app: {from: q}`, "activationMessageCount is not modelled"},
 		{"", busTrigger("queueName: 'q.*', useRegex: 'true'"), `app: null`, "does not name one queue"},
@@ -82,15 +83,18 @@ func TestContainerApps(t *testing.T) {
 	}
 	const custom = `"rules": [{"custom": {"type": "azure-servicebus", "metadata": {"queueName": "q"}}}]`
 	for _, c := range []struct{ file, want, note string }{
-		{appWith(`"scale": {` + custom + `}`), `app: {scale: {min: 0, max: 10, target: 5, interval: 30s, cooldown: 5m, grace: 30s}}`, ""},
-		{appWith(`"terminationGracePeriodSeconds": 600, "scale": {"minReplicas": 2, "maxReplicas": 30, "pollingInterval": 5, ` + custom + `}`),
+		{appWith(`"scale": {` + custom + `}`), `app: {scale: {min: 0, max: 10, target: 5, interval: 30s, cooldown: 5m, grace: 30s}}`,
+			""},
+		{appWith(`"terminationGracePeriodSeconds": 600, "scale": {"minReplicas": 2, "maxReplicas": 30, "pollingInterval": 5, ` +
+			custom + `}`),
 			`app: {from: q, scale: {min: 2, max: 30, interval: 5s, grace: 10m}}`, ""},
 		{appWith(`"scale": {"rules": [{"azureQueue": {"queueName": "jobs", "queueLength": 40}}, {"http": {}}]}`),
 			`app: {from: jobs, scale: {target: 40}}`, "rules that are not for a queue"},
 		{appWith(`"scale": {"rules": [{"http": {}}]}`), `app: null`, "nothing is imported from this file"},
 		{appWith(`"scale": "[parameters('scale')]"`), `app: null`, "its scale rules may differ"},
 		{`{"id": "/subscriptions/0/providers/Microsoft.App/containerapps/app", "name": "app", "type": "Microsoft.App/containerApps",
-			"properties": {"template": {"scale": {"minReplicas": null, "maxReplicas": 3, ` + custom + `}}}}`, `app: {scale: {max: 3}}`, ""},
+			"properties": {"template": {"scale": {"minReplicas": null, "maxReplicas": 3, ` + custom + `}}}}`, `app: {scale: {max: 3}}`,
+			""},
 		{strings.Replace(scaledObjectWith("", busTrigger("queueName: q")), "ScaledObject", "ScaledJob", 1), `app: null`,
 			"a job, which runs once and ends, is not modelled"},
 	} {
@@ -110,6 +114,6 @@ func TestManyFunctionsScaleWithinTheLimits(t *testing.T) {
 
 func TestAnErrorInYAMLShowsNoSecret(t *testing.T) {
 	_, err := importTexts("apiVersion: v1\n---\nkind: Secret\nkey: hunter2: x\n")
-	require.ErrorContains(t, err, "1.json:4: this is not valid YAML")
+	require.ErrorContains(t, err, "1.json:4: not valid YAML")
 	assert.NotContains(t, err.Error(), "hunter2")
 }

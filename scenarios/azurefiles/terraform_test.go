@@ -137,7 +137,8 @@ func TestTerraformFolders(t *testing.T) {
 			files: bus + resourceOf("servicebus_queue", "q", `name = "q"`, inBus, "max_message_size_in_kilobytes = 2048",
 				"max_size_in_megabytes = 2048", "partitioning_enabled = true", "requires_duplicate_detection = true",
 				`duplicate_detection_history_time_window = "PT2M"`, "dead_lettering_on_message_expiration = true") +
-				resourceOf("servicebus_namespace_disaster_recovery_config", "dr", `name = "dr"`, "primary_"+inBus, `partner_namespace_id = "x"`),
+				resourceOf("servicebus_namespace_disaster_recovery_config", "dr", `name = "dr"`, "primary_"+inBus,
+					`partner_namespace_id = "x"`),
 			want: `{servicebus: {tier: premium, messagingUnits: 4, premiumMessagingPartitions: 2, geo: {mode: disaster-recovery}},
 				queues: {q: {maxMessageSizeInKilobytes: 2048, maxSizeInMegabytes: 2048, requiresDuplicateDetection: true,
 					duplicateDetectionHistoryTimeWindow: 2m, deadLetteringOnMessageExpiration: true}}}`,
@@ -161,7 +162,8 @@ func TestTerraformFolders(t *testing.T) {
 		},
 		"null gives the default only if it is not allowed": {
 			files: "variable \"a\" {\ndefault = 2\nnullable = false\n}\nvariable \"b\" { default = \"PT2M\" }\n" +
-				terraformQueue(`name = "q"`, "max_delivery_count = var.a", "lock_duration = var.b") + "-- terraform.tfvars --\na = null\nb = null",
+				terraformQueue(`name = "q"`, "max_delivery_count = var.a", "lock_duration = var.b") +
+				"-- terraform.tfvars --\na = null\nb = null",
 			want: `queues: {q: {maxDeliveryCount: 2, lockDuration: null}}`,
 		},
 		"a type converts, and fills in what is optional": {
@@ -185,7 +187,8 @@ func TestTerraformFolders(t *testing.T) {
 		"two modules use each other's outputs": {
 			files: "module \"a\" {\nsource = \"./m\"\nname = \"a\"\nto = module.b.name\n}\n" +
 				"module \"b\" {\nsource = \"./m\"\nname = \"b\"\nto = module.a.name == \"a\" ? null : \"x\"\n}\n" +
-				"-- m/main.tf --\nvariable \"name\" {}\nvariable \"to\" {}\n" + terraformQueue("name = var.name", "forward_to = var.to") +
+				"-- m/main.tf --\nvariable \"name\" {}\nvariable \"to\" {}\n" + terraformQueue("name = var.name",
+				"forward_to = var.to") +
 				"output \"name\" { value = azurerm_servicebus_queue.q.name }",
 			want: `queues: {a: {forwardTo: b}, b: {forwardTo: null}}`,
 		},
@@ -229,26 +232,31 @@ func TestTerraformFolders(t *testing.T) {
 			want: `consumers: {app: {from: q, scale: {max: 3}}}`,
 		},
 		"azapi": {
-			files: terraformQueue(`name = "q"`) + `resource "azapi_resource" "a" { type = "Microsoft.ServiceBus/namespaces/queues@2024-01-01" }`,
-			want:  `queues: {q: {}}`, note: "a: an azapi resource is not read",
+			files: terraformQueue(`name = "q"`) +
+				`resource "azapi_resource" "a" { type = "Microsoft.ServiceBus/namespaces/queues@2024-01-01" }`,
+			want: `queues: {q: {}}`, note: "a: an azapi resource is not read",
 		},
 		"a storage account's logs": {
 			files: resourceOf("storage_account", "a", `name = "data"`, `account_replication_type = "ZRS"`) +
 				resourceOf("storage_queue", "q", `name = "jobs"`, "storage_account_name = azurerm_storage_account.a.name") +
-				resourceOf("monitor_diagnostic_setting", "d", `target_resource_id = "${azurerm_storage_account.a.id}/queueServices/default"`,
+				resourceOf("monitor_diagnostic_setting", "d",
+					`target_resource_id = "${azurerm_storage_account.a.id}/queueServices/default"`,
 					`enabled_log { category_group = "allLogs" }`),
 			want: `storage: {account: data, redundancy: ZRS, logging: true}`,
 		},
 		"a dedicated plan, on which the provider leaves always_on off": {
-			files: terraformQueue(`name = "q"`) + resourceOf("service_plan", "p", `name = "p"`, `sku_name = "P1v3"`, "worker_count = 3") +
+			files: terraformQueue(`name = "q"`) + resourceOf("service_plan", "p", `name = "p"`, `sku_name = "P1v3"`,
+				"worker_count = 3") +
 				resourceOf("windows_function_app", "f", `name = "f"`, "service_plan_id = azurerm_service_plan.p.id"),
 			want: `consumers: {function: {plan: dedicated, instances: 3, cores: 2, scale: null}}`, note: "alwaysOn is off",
 		},
 		"Flex Consumption, and a function with its trigger": {
-			files: terraformQueue(`name = "q"`) + resourceOf("function_app_flex_consumption", "f", `name = "f"`, "maximum_instance_count = 50",
+			files: terraformQueue(`name = "q"`) + resourceOf("function_app_flex_consumption", "f", `name = "f"`,
+				"maximum_instance_count = 50",
 				"always_ready {", `name = "function:ship"`, "instance_count = 3", "}",
 				"always_ready {", `name = "function:other"`, "instance_count = 9", "}") +
-				resourceOf("function_app_function", "s", `name = "Ship"`, "function_app_id = azurerm_function_app_flex_consumption.f.id",
+				resourceOf("function_app_function", "s", `name = "Ship"`,
+					"function_app_id = azurerm_function_app_flex_consumption.f.id",
 					`config_json = jsonencode({ bindings = [{ type = "serviceBusTrigger", queueName = "q" }] })`),
 			want: `consumers: {Ship: {from: q, plan: flex-consumption, scale: {min: 3, max: 53}}}`,
 		},
@@ -287,33 +295,35 @@ func TestTerraformRefusals(t *testing.T) {
 		calls += fmt.Sprintf("module \"m\" { source = \"./m\" }\n-- %smain.tf --\n", strings.Repeat("m/", i+1))
 	}
 	const wide = "module \"m\" {\nsource = \"./m\"\ncount = 1000\n}\n"
-	for files, want := range map[string]string{
-		terraformQueue("count = 1e9"):                                                        "main.tf:2: count is past the limit of 25,000",
-		terraformQueue("count = -1"):                                                         "main.tf:2: count must be a whole number",
-		terraformQueue("for_each = 3"):                                                       "main.tf:2: for_each needs a map",
-		terraformQueue("for_each = {}"):                                                      "main.tf:1: q: its count or for_each gives no instance",
-		terraformQueue(`name = "q"`, `lock_duration = "PT6M"`):                               "main.tf:3: q: ",
-		terraformQueue("name = “q”"):                                                         "main.tf:2: this is not valid Terraform: invalid character",
-		terraformQueue() + "-- other.tf --\n" + terraformQueue():                             "other.tf:1: resource.azurerm_servicebus_queue.q is declared twice",
-		terraformQueue("name = local.a") + "locals { a = local.a }":                          "local.a depends on itself",
-		terraformQueue("count = length(azurerm_servicebus_queue.q)"):                         "depends on itself",
-		terraformQueue("name = local.v40") + doubling + "}":                                  "limit of 5 million steps",
-		`module "m" { source = "./" }`:                                                       "main.tf:1: the module m leads back to .",
-		"module \"m\" { source = \"./m\" }\n-- m/a.tf --\nmodule \"up\" { source = \"..\" }": "m/a.tf:1: the module up leads back to .",
-		"module \"m\" { source = \"./m\" }\n-- m/a.tf --\n}":                                 "m/a.tf:1: this is not valid Terraform",
-		`module "m" { source = "./absent" }`:                                                 "main.tf:1: m: the module is left out",
-		calls + "locals {}":                                                                  "nested deeper than the limit of 32",
-		wide + "-- m/main.tf --\n" + wide + "-- m/m/main.tf --\nlocals {}":                   "limit of 5 million steps",
-		`Resource "a" "b" {}`:                                                                "Terraform needs Resource in lower case",
-		`resource "a" {}`:                                                                    "needs a type and a name",
-		"a = 1":                                                                              "go in a .tfvars file",
-		"-- terraform.tfvars --\nvariable \"a\" {}":                                          "terraform.tfvars:1: a .tfvars file has no blocks",
-		"-- main.tf.json --\n{}":                                                             "main.tf.json: Terraform's JSON syntax is not read",
-		resourceOf("eventhub", "e"):                                                          "this describes Event Hubs",
+	for _, c := range []struct{ files, want string }{
+		{terraformQueue("count = 1e9"), "main.tf:2: count is past the limit of 25,000"},
+		{terraformQueue("count = -1"), "main.tf:2: count must be a whole number"},
+		{terraformQueue("for_each = 3"), "main.tf:2: for_each needs a map"},
+		{terraformQueue("for_each = {}"), "main.tf:1: q: its count or for_each gives no instance"},
+		{terraformQueue(`name = "q"`, `lock_duration = "PT6M"`), "main.tf:3: q: "},
+		{terraformQueue("name = “q”"), "main.tf:2: this is not valid Terraform: invalid character"},
+		{terraformQueue() + "-- other.tf --\n" + terraformQueue(),
+			"other.tf:1: resource.azurerm_servicebus_queue.q is declared twice"},
+		{terraformQueue("name = local.a") + "locals { a = local.a }", "local.a depends on itself"},
+		{terraformQueue("count = length(azurerm_servicebus_queue.q)"), "depends on itself"},
+		{terraformQueue("name = local.v40") + doubling + "}", "limit of 5 million steps"},
+		{`module "m" { source = "./" }`, "main.tf:1: the module m leads back to ."},
+		{"module \"m\" { source = \"./m\" }\n-- m/a.tf --\nmodule \"up\" { source = \"..\" }",
+			"m/a.tf:1: the module up leads back to ."},
+		{"module \"m\" { source = \"./m\" }\n-- m/a.tf --\n}", "m/a.tf:1: this is not valid Terraform"},
+		{`module "m" { source = "./absent" }`, "main.tf:1: m: the module is left out"},
+		{calls + "locals {}", "nested deeper than the limit of 32"},
+		{wide + "-- m/main.tf --\n" + wide + "-- m/m/main.tf --\nlocals {}", "limit of 5 million steps"},
+		{`Resource "a" "b" {}`, "Terraform needs Resource in lower case"},
+		{`resource "a" {}`, "needs a type and a name"},
+		{"a = 1", "go in a .tfvars file"},
+		{"-- terraform.tfvars --\nvariable \"a\" {}", "terraform.tfvars:1: a .tfvars file has no blocks"},
+		{"-- main.tf.json --\n{}", "main.tf.json: Terraform's JSON syntax is not read"},
+		{resourceOf("eventhub", "e"), "this describes Event Hubs"},
 	} {
-		t.Run(want, func(t *testing.T) {
-			_, err := importFolder(t, files)
-			assert.ErrorContains(t, err, filepath.FromSlash(want))
+		t.Run(c.want, func(t *testing.T) {
+			_, err := importFolder(t, c.files)
+			assert.ErrorContains(t, err, filepath.FromSlash(c.want))
 		})
 	}
 	_, err := Import(File{"prod.tfvars", []byte("a = 1")})
@@ -343,7 +353,8 @@ func TestTerraformShowsNoSecret(t *testing.T) {
 const busID = "/subscriptions/0/resourceGroups/g/providers/Microsoft.ServiceBus/namespaces/bus"
 
 func TestTerraformState(t *testing.T) {
-	result := mustImport(t, `{"format_version": "1.0", "values": {"outputs": {"key": {"value": "hunter2"}}, "root_module": {"resources": [
+	result := mustImport(t, `{"format_version": "1.0", "values": {"outputs": {"key": {"value": "hunter2"}},
+		"root_module": {"resources": [
 		{"mode": "managed", "type": "azurerm_servicebus_namespace", "values": {"name": "bus", "sku": "Standard", "capacity": 0,
 			"default_primary_key": "hunter2"}},
 		{"mode": "data", "type": "azurerm_servicebus_queue", "values": {"name": "theirs", "namespace_id": "`+busID+`"}}],
@@ -352,7 +363,7 @@ func TestTerraformState(t *testing.T) {
 				"values": {"name": "q", "namespace_id": "`+busID+`", "lock_duration": "PT20S", "forward_to": "",
 					"max_size_in_megabytes": 5120, "max_message_size_in_kilobytes": 256, "default_message_ttl": "hunter2"}}]}]}}}`)
 	assertHas(t, result, `queues: {q: {lockDuration: 20s, maxSizeInMegabytes: 5120, defaultMessageTimeToLive: null}, theirs: null}`)
-	assert.Equal(t, []string{"1.json:6: q: Azure's default stands in for defaultMessageTimeToLive: " +
+	assert.Equal(t, []string{"1.json:7: q: Azure's default stands in for defaultMessageTimeToLive: " +
 		"default_message_ttl is sensitive, so it is never read"}, result.Notes)
 	assert.NotContains(t, string(result.Scenario), "hunter2")
 }
@@ -363,10 +374,12 @@ func TestAPlanLinksASubscriptionToItsTopic(t *testing.T) {
 			"values": {"name": %[1]q, "namespace_id": "` + busID + `"}},`
 		return `{"format_version": "1.2", "planned_values": {"root_module": {"resources": [` +
 			fmt.Sprintf(topic, "sales") + fmt.Sprintf(topic, "sales-eu") + `
-				{"type": "azurerm_servicebus_subscription", "name": "s", "address": "s", "index": "` + key + `", "values": {"name": "s"}}]}},
+				{"type": "azurerm_servicebus_subscription", "name": "s", "address": "s",
+					"index": "` + key + `", "values": {"name": "s"}}]}},
 			"resource_changes": [{"address": "s", "change": {"after_unknown": {"topic_id": true}}}],
 			"configuration": {"root_module": {"resources": [{"type": "azurerm_servicebus_subscription", "name": "s",
-				"expressions": {"topic_id": {"references": [` + strings.ReplaceAll(references, "T", "azurerm_servicebus_topic.t") + `]}}}]}}}`
+				"expressions": {"topic_id": {
+					"references": [` + strings.ReplaceAll(references, "T", "azurerm_servicebus_topic.t") + `]}}}]}}}`
 	}
 	for _, c := range []struct {
 		key, references string
@@ -391,7 +404,8 @@ func BenchmarkImportTerraform(b *testing.B) {
 		for i := range queues {
 			text += fmt.Sprintf("queue-%d = {}\n", i)
 		}
-		text += "}\n}\n" + terraformQueue("for_each = var.queues", "name = each.key", `max_delivery_count = lookup(var.queues, each.key).n`)
+		text += "}\n}\n" + terraformQueue("for_each = var.queues", "name = each.key",
+			`max_delivery_count = lookup(var.queues, each.key).n`)
 		b.Run(fmt.Sprint(queues), func(b *testing.B) {
 			for b.Loop() {
 				_, err := importTexts(text)

@@ -22,7 +22,7 @@ func ParseYAML(text []byte) ([]*Value, error) {
 		}
 		root, err := yamlfile.Parse("", text[start:end[0]])
 		if faults, ok := errors.AsType[yamlfile.Diagnostics](err); ok {
-			return nil, fmt.Errorf("line %d: this is not valid YAML: %s", linesBefore+faults[0].Line, faults[0].Message)
+			return nil, fmt.Errorf("line %d: %s", linesBefore+faults[0].Line, faults[0].Message)
 		} else if err != nil {
 			return nil, err
 		}

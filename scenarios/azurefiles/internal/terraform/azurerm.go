@@ -85,8 +85,8 @@ var resourceTypes = map[string]resourceType{
 		read: func(a arguments, r *arm.Resource) { r.Properties = a.attribute("manifest") }},
 
 	"azurerm_monitor_diagnostic_setting": {armType: "microsoft.insights/diagnosticsettings", fixedName: "logs", read: readDiagnostics},
-	"azurerm_monitor_autoscale_setting": {
-		armType: "microsoft.insights/autoscalesettings", fixedName: "autoscale", read: properties("target_resource_id targetResourceUri")},
+	"azurerm_monitor_autoscale_setting": {armType: "microsoft.insights/autoscalesettings", fixedName: "autoscale",
+		read: properties("target_resource_id targetResourceUri")},
 	"azurerm_role_assignment": {armType: "microsoft.authorization/roleassignments", fixedName: "role",
 		read: func(a arguments, r *arm.Resource) { r.Scope = a.attribute("scope") }},
 }

@@ -88,7 +88,7 @@ func readContainerApp(a arguments, r *arm.Resource) {
 		scale.Set("rules", rules)
 		template := jsonc.Pair("scale", scale)
 		// The provider does not send a 0, so Azure's default holds.
-		if grace := source.attribute("termination_grace_period_seconds"); grace != nil && grace.Text != "0" {
+		if grace := source.attribute("termination_grace_period_seconds"); grace != nil && strings.Trim(grace.Text, "0.") != "" {
 			template.Set("terminationGracePeriodSeconds", grace)
 		}
 		r.Properties.Set("template", template)

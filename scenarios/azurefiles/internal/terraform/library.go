@@ -49,7 +49,8 @@ var library = func() map[string]libraryFunction {
 			"pow": stdlib.PowFunc, "range": stdlib.RangeFunc, "regex": stdlib.RegexFunc, "regexall": stdlib.RegexAllFunc,
 			"setintersection": stdlib.SetIntersectionFunc, "setsubtract": stdlib.SetSubtractFunc, "signum": stdlib.SignumFunc,
 			"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number),
-			"startswith": textTest(strings.HasPrefix), "endswith": textTest(strings.HasSuffix), "strcontains": textTest(strings.Contains),
+			"startswith": textTest(strings.HasPrefix), "endswith": textTest(strings.HasSuffix),
+			"strcontains": textTest(strings.Contains),
 		},
 	} {
 		for name, f := range functions {

@@ -28,7 +28,7 @@ func (e *evaluation) open(config *configuration, caller *instance) *module {
 	m := &module{evaluation: e, config: config, caller: caller,
 		values: map[string]cty.Value{}, instances: map[*hclsyntax.Block]*instances{}}
 	if caller != nil {
-		m.path, m.key = caller.path+".", strings.TrimPrefix(caller.module.key+"."+caller.block.Labels[0], ".")
+		m.path, m.key = caller.path+".", strings.TrimPrefix(caller.key+"."+caller.block.Labels[0], ".")
 	}
 	return m
 }
@@ -166,7 +166,7 @@ func (i *instance) called() *module {
 	i.opened = true
 	name, at := i.block.Labels[0], i.block.TypeRange
 	source := strings.ReplaceAll(i.attribute("source").String(), `\`, "/")
-	folder, found := i.installed[strings.TrimPrefix(i.module.key+"."+name, ".")]
+	folder, found := i.installed[strings.TrimPrefix(i.key+"."+name, ".")]
 	why := "the module is not local, and is not fetched; if it declares queues or topics, run `terraform init` first"
 	if strings.HasPrefix(source+"/", "./") || strings.HasPrefix(source+"/", "../") {
 		folder, found = filepath.Join(i.config.folder, source), true
@@ -190,7 +190,7 @@ func (i *instance) called() *module {
 
 func (i *instance) checkNesting(folder string) {
 	depth := 0
-	for call := i; call != nil; call = call.module.caller {
+	for call := i; call != nil; call = call.caller {
 		if depth++; call.config.folder == folder {
 			i.fail(i.block.TypeRange, "the module %s leads back to %s, which calls it", clip(i.block.Labels[0]), folder)
 		}

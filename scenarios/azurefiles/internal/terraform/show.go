@@ -224,7 +224,9 @@ func (b shownBlock) idNames(name string) []*jsonc.Value {
 	if !id.Known() {
 		return []*jsonc.Value{id}
 	}
-	return namesInID(id.String(), func(name string) *jsonc.Value { return &jsonc.Value{Kind: jsonc.String, Text: name, Line: id.Line} })
+	return namesInID(id.String(), func(name string) *jsonc.Value {
+		return &jsonc.Value{Kind: jsonc.String, Text: name, Line: id.Line}
+	})
 }
 
 func (r *shownResource) ownNames() []*jsonc.Value {

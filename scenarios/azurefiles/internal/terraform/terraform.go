@@ -163,7 +163,7 @@ func (e *evaluation) fail(at hcl.Range, format string, args ...any) {
 // spend counts steps of work: an expression, a value, or 16 bytes of text.
 func (e *evaluation) spend(steps int) {
 	if e.work += steps; e.work > maxWork {
-		e.fail(e.at, "working this out takes more than the limit of 5 million steps; import a part, or what `terraform show -json` prints")
+		e.fail(e.at, "working this out takes more than the limit of 5 million steps; import a part, or the state")
 	}
 }
 
