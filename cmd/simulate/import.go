@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -64,9 +63,10 @@ func importFiles(cmd *cobra.Command, paths []string, options azurefiles.Options,
 		if err != nil {
 			return err
 		}
-		isOutput := func(file azurefiles.File) bool { return isSameFile(file.Name, outputPath) }
-		if isSameFile(path, outputPath) || slices.ContainsFunc(found, isOutput) {
-			return fmt.Errorf("-o would overwrite %s, which is being imported; name another file", outputPath)
+		for _, file := range append(found, azurefiles.File{Name: path}) { // A compiled file has another name.
+			if isSameFile(file.Name, outputPath) {
+				return fmt.Errorf("-o would overwrite %s, which is being imported; name another file", file.Name)
+			}
 		}
 		files = append(files, found...)
 	}

@@ -144,7 +144,11 @@ func (b *workloadBuilder) inventConsumers() {
 		}
 	}
 	receivable := b.entities.receivable()
-	for _, w := range b.workers {
+	workers := b.workers[:min(len(b.workers), maxConsumers)]
+	for _, w := range b.workers[len(workers):] {
+		b.note(w.location, w.name, "the app is left out, as there are %d already", maxConsumers)
+	}
+	for _, w := range workers {
 		if slices.Contains(receivable, w.from) {
 			b.add(consumer{name: b.names.unique(w.name), from: w.from, scale: w.scale, location: w.location})
 		} else {

@@ -45,7 +45,7 @@ func hasKind(documents []document, kind documentKind) bool {
 }
 
 const (
-	whatIsRead   = "import reads Terraform, Bicep, ARM templates, KEDA's YAML, host.json, the emulator's Config.json and the JSON of az"
+	whatIsRead   = "import reads Terraform, Bicep, ARM templates, KEDA's YAML, host.json, the emulator's Config.json and az's JSON"
 	useListing   = "import what `az servicebus queue list` and `az servicebus topic list` print for the deployed namespace"
 	notEventHubs = "Event Hubs is a stream, not a queue, and is not simulated. Import a Service Bus or Storage queue's file"
 	isScenario   = "this is a scenario already; give it to `simulate run`"

@@ -15,7 +15,8 @@ import (
 
 // HCL's parser has no limits of its own.
 const (
-	maxFileSize  = 2 << 20
+	maxFileSize  = 1 << 20
+	maxTokens    = 200_000
 	maxOperators = 1000 // of those that make it recurse, in one expression
 )
 
@@ -117,6 +118,9 @@ func checkLimits(name string, text []byte, lex lexer) error {
 		endsAtNewline bool
 	}
 	tokens, _ := lex(text, name, hcl.InitialPos) // The parser reports the same faults.
+	if len(tokens) > maxTokens {
+		return errorAt(tokens[maxTokens].Range, "the file has more than the limit of 200,000 tokens; split it")
+	}
 	levels := []level{{endsAtNewline: true}}
 	for i, token := range tokens {
 		top := &levels[len(levels)-1]
