@@ -106,6 +106,7 @@ func TestExpressionsHaveLimits(t *testing.T) {
 		`"` + strings.Repeat("%{ if true }", 2000) + `"`:                  "limit of 1,000 operators",
 		strings.Repeat("1 + ", 5000) + "1":                                "deeper than the limit of 1,000",
 		strings.Repeat(" ", 2<<20):                                        "limit of 1 MB",
+		`"` + strings.Repeat("$${", 20_000) + `"`:                         "limit of 10,000 lines and escapes",
 		"[" + strings.Repeat("1,", 100_000) + "]":                         "limit of 200,000 tokens",
 		`[for a in range(999) : [for b in range(999) : range(999)]]`:      "5 million steps",
 		`setproduct(range(999), range(999), range(999))`:                  "5 million steps",

@@ -17,7 +17,8 @@ import (
 const (
 	maxFileSize  = 1 << 20
 	maxTokens    = 200_000
-	maxOperators = 1000 // of those that make it recurse, in one expression
+	maxPieces    = 10_000 // of one text, which it joins in quadratic time
+	maxOperators = 1000   // of those that make it recurse, in one expression
 )
 
 // File is a parsed .tf file.
@@ -121,8 +122,13 @@ func checkLimits(name string, text []byte, lex lexer) error {
 	if len(tokens) > maxTokens {
 		return errorAt(tokens[maxTokens].Range, "the file has more than the limit of 200,000 tokens; split it")
 	}
-	levels := []level{{endsAtNewline: true}}
+	levels, pieces := []level{{endsAtNewline: true}}, 0
 	for i, token := range tokens {
+		if pieces++; token.Type != hclsyntax.TokenQuotedLit && token.Type != hclsyntax.TokenStringLit {
+			pieces = 0
+		} else if pieces > maxPieces {
+			return errorAt(token.Range, "a text has more than the limit of 10,000 lines and escapes")
+		}
 		top := &levels[len(levels)-1]
 		switch token.Type {
 		case hclsyntax.TokenTemplateControl:
