@@ -36,7 +36,8 @@ func scaleType() yf.Type[scaleSpec] {
 		"minReplicas": "did you mean min?", "minReplicaCount": "did you mean min?",
 		"maxReplicas": "did you mean max?", "maxReplicaCount": "did you mean max?", "functionAppScaleLimit": "did you mean max?",
 		"messageCount": "did you mean target?", "queueLength": "did you mean target?",
-		"pollingInterval": "did you mean interval?", "cooldownPeriod": "did you mean cooldown?",
+		"pollingInterval": "did you mean interval?", "stabilizationWindowSeconds": "did you mean cooldown?",
+		"cooldownPeriod":                "did you mean cooldown? It is for every scale-in, not only the step to 0",
 		"terminationGracePeriodSeconds": "did you mean grace?",
 	}}.Type()
 }

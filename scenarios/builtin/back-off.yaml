@@ -9,7 +9,7 @@ producers:
 consumers:
   worker: {from: orders, concurrency: 8, work: 100ms, dependsOn: [payments]}
 faults:
-  - {outage: payments, at: 59s, for: 2m}
+  - {outage: payments, at: 9s, for: 2m}
 expect: {offered: 150, lost: 0, pending: 0}
 variants:
   abandon:
@@ -27,7 +27,7 @@ variants:
   short-back-off:
     about: starts with a wait of one second, so its six attempts last only 31 seconds.
     set: {consumers.worker.retry: {delay: 1s}}
-    # The orders from 60 s to 146 s have their last attempt before the outage ends.
+    # The orders from 10 s to 96 s have their last attempt before the outage ends.
     expect: {deadLettered: 44}
   storage:
     about: hides the message for the same times as back-off, with Update Message.

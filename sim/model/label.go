@@ -51,6 +51,7 @@ var labels = map[Metric]string{
 	EndToEndMax:       "End to end, worst",
 	PeakInstances:     "Most instances",
 	InstanceHours:     "Instance hours",
+	ComputeCost:       "Compute per month",
 }
 
 // Label names a metric in plain words, for a row or an axis.

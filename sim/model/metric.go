@@ -58,6 +58,7 @@ const (
 	EndToEndMax
 	PeakInstances
 	InstanceHours
+	ComputeCost
 	metricCount
 )
 
@@ -129,6 +130,7 @@ var metricFacts = [metricCount]struct {
 	EndToEndMax:       {"endToEndMax", Seconds, true},
 	PeakInstances:     {"peakInstances", Count, false},
 	InstanceHours:     {"instanceHours", Hours, false},
+	ComputeCost:       {"computeCost", Dollars, true},
 }
 
 // AllMetrics lists the metrics in the order in which results give them.

@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Scale lets the length of a consumer's queue decide how many instances it has (key scale).
 type Scale struct {
@@ -40,4 +43,9 @@ func (c *Consumer) MostInstances() int {
 		return max(c.Scale.Max, c.Instances)
 	}
 	return c.Instances
+}
+
+// PricesCompute reports whether some consumer's instances have a price.
+func (s *Scenario) PricesCompute() bool {
+	return slices.ContainsFunc(s.Consumers, func(c Consumer) bool { return c.PricePerHour > 0 })
 }

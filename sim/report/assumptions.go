@@ -25,7 +25,7 @@ func assumptions(scenarios []*model.Scenario, prices *study.Prices) page.List {
 		}
 	}
 	covers := "It covers the queue service alone, not the machines that run the handlers."
-	if slices.ContainsFunc(scenarios, pricesCompute) {
+	if slices.ContainsFunc(scenarios, (*model.Scenario).PricesCompute) {
 		covers = "It covers the queue service, and the instances of each consumer that has a pricePerHour."
 	}
 	texts = append(texts, fmt.Sprintf("Cost is this traffic continued for a month of %.0f hours, at list prices of %s. %s",

@@ -136,6 +136,8 @@ func (f finder) summarize() []string {
 		sentences = append(sentences, sentence(text.List(clauses, "and")))
 	case f.served && v.Estimate("", model.Runs).Value == 0:
 		sentences = append(sentences, "The broker lost nothing. No work was reported, so lost or repeated work would not show.")
+	case v.Estimate("", model.WorkRedone).Value > 0:
+		sentences = append(sentences, "Nothing was lost, but "+clause(overall(model.WorkRedone))+".")
 	case v.Estimate("", model.OutOfOrder).Value > 0:
 		sentences = append(sentences, "Nothing was lost or processed twice.")
 	default:

@@ -18,17 +18,13 @@ func scales(s *model.Scenario) bool {
 	return slices.ContainsFunc(s.Consumers, func(c model.Consumer) bool { return c.Scale != nil })
 }
 
-func pricesCompute(s *model.Scenario) bool {
-	return slices.ContainsFunc(s.Consumers, func(c model.Consumer) bool { return c.PricePerHour > 0 })
-}
-
 func (vs variantList) anyScenario(has func(*model.Scenario) bool) bool {
 	return slices.ContainsFunc(vs, func(v *study.Variant) bool { return has(v.Scenario) })
 }
 
 // instancesMatter reports whether the figures for instances say more than the scenario's own settings do.
 func (vs variantList) instancesMatter() bool {
-	return vs.anyScenario(scales) || vs.anyScenario(pricesCompute)
+	return vs.anyScenario(scales) || vs.anyScenario((*model.Scenario).PricesCompute)
 }
 
 // comparesUnpricedInstances reports whether a consumer with no price has other instances in some of the scenarios.
@@ -55,8 +51,9 @@ func describeInstances(v *study.Variant, prices *study.Prices) (sentences []stri
 	if scales(v.Scenario) {
 		sentences = append(sentences, sentence(clause(model.PeakInstances)+", and "+clause(model.InstanceHours)))
 	}
-	if pricesCompute(v.Scenario) && v.Estimate("", model.Cost).Known {
-		sentences = append(sentences, sentence(clause(model.Cost)+" with compute"+pricesSuffix(prices)))
+	if compute := v.Estimate("", model.ComputeCost); compute.Known {
+		part := ", of which " + model.ComputeCost.Format(compute.Figure) + " is compute"
+		sentences = append(sentences, sentence(clause(model.Cost)+pricesSuffix(prices)+part))
 	}
 	return sentences
 }

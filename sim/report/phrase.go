@@ -60,6 +60,7 @@ var phrases = map[model.Metric]string{
 	model.EndToEndMax:       "the longest end-to-end time was %s",
 	model.PeakInstances:     "the peak was %s {instance|instances}",
 	model.InstanceHours:     "%s instance {hour was|hours were} used",
+	model.ComputeCost:       "a month of these instances would cost %s",
 }
 
 // clause says that the measure had this figure: "in orders, 3 messages were lost".

@@ -276,7 +276,7 @@ var rowLabels = map[model.Metric]string{
 	model.Replies: "Replies", model.MisroutedReplies: "Replies misrouted", model.RoundTripMean: "Round trip, mean",
 	model.RoundTripP99: "Round trip, p99", model.Retried: "Replaced by a retry", model.EndToEndP50: "End to end, median",
 	model.EndToEndP99: "End to end, p99", model.EndToEndMax: "End to end, worst", model.PeakInstances: "Most instances",
-	model.InstanceHours: "Instance hours",
+	model.InstanceHours: "Instance hours", model.ComputeCost: "Compute per month",
 }
 
 func TestEveryMetricHasARowWithItsOwnFigure(t *testing.T) {

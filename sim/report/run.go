@@ -79,10 +79,10 @@ func (r *Run) summaryPage(full bool) *page.Page {
 			backlog.Caption = ""
 			p.Add(backlog)
 		}
-	}
-	for _, instances := range instanceCharts(vs) {
-		instances.Caption = ""
-		p.Add(instances)
+		for _, instances := range instanceCharts(vs) {
+			instances.Caption = ""
+			p.Add(instances)
+		}
 	}
 	p.Add(page.Prose(r.focus().Why), page.Prose(r.focus().Try))
 	if !short || r.listsMissed() {

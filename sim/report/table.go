@@ -30,7 +30,7 @@ var metricGroups = []struct {
 		model.LatencyMax, model.RoundTripMean, model.RoundTripP99, model.WorkRedone, model.LastRunEnd}},
 	{"Load and cost", []model.Metric{model.PeakBacklog, model.Utilization, model.PeakInstances, model.InstanceHours,
 		model.Calls, model.Throttled, model.Unauthorized,
-		model.Logged, model.Operations, model.CostPerMillion, model.Cost}},
+		model.Logged, model.Operations, model.CostPerMillion, model.ComputeCost, model.Cost}},
 }
 
 var (

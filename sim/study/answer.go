@@ -130,6 +130,8 @@ func (g *Goal) checkCost(s *model.Scenario, r *model.Result) error {
 	switch {
 	case g == nil || g.Path != "" || g.Metric.Unit() != model.Dollars || r.Metrics.Get(g.Metric).Known:
 		return nil
+	case g.Metric == model.ComputeCost && !s.PricesCompute():
+		return errors.New("computeCost is null, as no consumer has a price; set pricePerHour on the consumer")
 	case g.Metric == model.CostPerMillion && onPremium(s):
 		return errors.New(
 			"costPerMillion is null, as Premium bills by time; compare cost instead, and set until if the messages are one burst")

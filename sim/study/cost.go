@@ -93,6 +93,14 @@ func computeCost(s *model.Scenario, r *model.Result) (total float64) {
 	return total
 }
 
+// pricedCompute is unknown, not 0, where no consumer has a price.
+func pricedCompute(s *model.Scenario, r *model.Result) model.Figure {
+	if !s.PricesCompute() {
+		return model.Figure{}
+	}
+	return dollars(computeCost(s, r))
+}
+
 func isBilledByUse(c model.Consumer) bool { return c.Scale != nil && c.PricePerHour > 0 }
 
 // meanInstances is how many a consumer has had on average, from its start. One that does not scale always has its own.

@@ -109,6 +109,9 @@ func (p *Prices) run(ctx context.Context, s *model.Scenario, seed uint64, option
 		return nil, err
 	}
 	result.Metrics.Set(model.Cost, p.Cost(s, result))
+	if result.Metrics.Get(model.Cost).Known {
+		result.Metrics.Set(model.ComputeCost, pricedCompute(s, result))
+	}
 	result.Metrics.Set(model.CostPerMillion, p.costPerMillion(s, result))
 	return result, nil
 }

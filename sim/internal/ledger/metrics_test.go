@@ -28,7 +28,7 @@ func TestAFigureWithNoDataIsNull(t *testing.T) {
 	}
 	assert.Equal(t, []string{
 		"cost", "lastRunEnd", "utilization", "waitMean", "latencyMean", "latencyP50", "latencyP95", "latencyP99", "latencyMax",
-		"workRedone", "roundTripMean", "roundTripP99", "costPerMillion",
+		"workRedone", "roundTripMean", "roundTripP99", "costPerMillion", "endToEndP50", "endToEndP99", "endToEndMax", "computeCost",
 	}, null)
 	assert.Nil(t, result.MetricsOf("sales"), "a topic holds no copies")
 	assert.Empty(t, result.Latency)
