@@ -15,7 +15,7 @@ import (
 // A cat of a file that is not there yet makes it. The quiz's commands are run by cmd/quiz.
 func TestTheManualsTranscriptsAreReal(t *testing.T) {
 	for _, page := range []string{
-		"../README.md", "commands.md", "explain.md", "filters.md", "import.md", "reports.md", "warnings.md",
+		"../README.md", "commands.md", "design-review.md", "explain.md", "filters.md", "import.md", "reports.md", "warnings.md",
 	} {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			folder := t.TempDir()
