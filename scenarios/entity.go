@@ -73,6 +73,9 @@ func (r *entityResolver) queue(entry *yf.Entry[entitySpec]) model.Queue {
 	if queue.Service == model.ServiceBus {
 		queue.CommonSettings, queue.SendSettings, queue.ReceiveSettings = r.common(spec), r.sending(spec), spec.ReceiveSettings
 	}
+	if r.out.ServiceBus.Tier == model.Basic { // Azure refuses it. It is a warning here, so that older files still open.
+		queue.AutoDeleteOnIdle = 0
+	}
 	r.report(r.out.ServiceBus.CheckQueue(&queue), entry)
 	if queue.Service == model.Storage {
 		r.refuseStorageSettings(spec)
@@ -125,7 +128,11 @@ func (r *entityResolver) topic(entry *yf.Entry[entitySpec]) model.Topic {
 
 func (r *entityResolver) common(spec *entitySpec) model.CommonSettings {
 	spec.DefaultMessageTimeToLive = cmp.Or(spec.DefaultMessageTimeToLive, r.out.ServiceBus.Tier.MaxTimeToLive())
-	return spec.CommonSettings
+	settings := spec.CommonSettings
+	if !spec.deletesOnIdle() {
+		settings.AutoDeleteOnIdle = 0
+	}
+	return settings
 }
 
 func (r *entityResolver) sending(spec *entitySpec) model.SendSettings {

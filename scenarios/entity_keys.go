@@ -18,11 +18,14 @@ type entitySpec struct {
 	megabytes, kilobytes int
 	enablePartitioning   bool
 	express, ordered     bool
-	autoDeleteOnIdle     time.Duration
 	subscriptions        []yf.Entry[entitySpec]
 	rules                []yf.Entry[ruleSpec]
 	compiled             []model.Rule
 	deadLetterRuleErrors bool
+}
+
+func (s *entitySpec) deletesOnIdle() bool {
+	return s.AutoDeleteOnIdle != 0 && s.AutoDeleteOnIdle != model.Never
 }
 
 // entityDefaults holds the defaults that are the same on every tier.
@@ -44,9 +47,9 @@ func commonFields() []yf.Field[entitySpec] {
 		yf.Key("status", "Which calls the entity refuses.",
 			yf.Enum[model.Status]("Active", "SendDisabled", "ReceiveDisabled", "Disabled"),
 			func(s *s) *model.Status { return &s.Status }).Default("Active"),
-		yf.Key("autoDeleteOnIdle", "Accepted, but not simulated.",
-			durationIn(model.MinAutoDeleteOnIdle, model.Never, "SB-CFG-9"),
-			func(s *s) *time.Duration { return &s.autoDeleteOnIdle }).Default("never"),
+		yf.Key("autoDeleteOnIdle", "Standard and Premium: delete the entity, with its messages, when nobody has used it for this long.",
+			durationWithin(model.AutoDeleteOnIdleRange),
+			func(s *s) *time.Duration { return &s.AutoDeleteOnIdle }).Default("never"),
 		yf.Key[s]("enableBatchedOperations", "Accepted, but not simulated.", boolType, nil),
 	}
 }
@@ -66,7 +69,7 @@ func sendFields() []yf.Field[entitySpec] {
 		yf.Key("maxMessageSizeInKilobytes", "The largest message. Without this, 256; on Premium, 1024.",
 			messageSize, func(s *s) *int { return &s.kilobytes }),
 		keyFrom(def, "enablePartitioning",
-			"Basic and Standard: 16 times the room, and one partition key in a batch. Order across partitions is not simulated.",
+			"Basic and Standard: 16 partitions, so 16 times the room. Order holds only among messages with one partition key.",
 			boolType, func(s *s) *bool { return &s.enablePartitioning }),
 		yf.Key("enableExpress", "Accepted, but not simulated.", boolType, func(s *s) *bool { return &s.express }),
 	}

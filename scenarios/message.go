@@ -26,7 +26,7 @@ var systemKeys = []struct {
 	{filter.ReplyTo, "replyTo", "The queue or topic that a reply goes to.", nil},
 	{filter.ReplyToSessionID, "replyToSessionId", "The session that a reply goes to.", nil},
 	{filter.PartitionKey, "partitionKey",
-		"The partition key. On a partitioned entity, the messages of a batch or a transaction must share one.", nil},
+		"On a partitioned entity, messages with one key stay in order. A batch or a transaction must have only one.", nil},
 	{filter.To, "addressedTo", "The To property, which filters call sys.To.", nil},
 }
 

@@ -68,6 +68,7 @@ func (r *resolver) warnings() (all Warnings) {
 		if e.spec != nil && e.Service == model.ServiceBus {
 			all.checkDefaultRule(e)
 			all.checkNotSimulated(e)
+			all.checkTier(e, &r.out.ServiceBus)
 		}
 	}
 	for i := range r.spec.producers {

@@ -38,7 +38,6 @@ func (ws *Warnings) checkNotSimulated(e *entity) {
 		key, instead string
 		matters      bool
 	}{
-		{"autoDeleteOnIdle", "an idle entity is never deleted here", spec.autoDeleteOnIdle != model.Never},
 		{"enableExpress", "every message is stored durably here", spec.express},
 		{"enableBatchedOperations", "a call takes servicebus.latency either way", spec.Has("enableBatchedOperations")},
 		{"supportOrdering", "a topic always keeps order here", spec.Has("supportOrdering") && !spec.ordered},
@@ -48,9 +47,20 @@ func (ws *Warnings) checkNotSimulated(e *entity) {
 			ws.add(advice.NotSimulated, spec.KeyAt(setting.key), problem, allow, removal("remove it", e.Path()+"."+setting.key))
 		}
 	}
-	if spec.enablePartitioning { // Removing it is no cure, since the entity would have less room.
-		ws.add(advice.NotSimulated, spec.KeyAt("enablePartitioning"), "enablePartitioning is not modelled in full: "+
-			"messages keep their order here, while on Azure there is none across partitions (SB-PART-5)", allow)
+}
+
+// checkTier warns of a setting that has no effect on the namespace's tier.
+func (ws *Warnings) checkTier(e *entity, namespace *model.Namespace) {
+	if namespace.Tier == model.Basic && e.spec.deletesOnIdle() {
+		standard := Override{Path: model.NamespacePath + ".tier", Value: model.Standard.String()}
+		ws.add(advice.WrongTier, e.spec.KeyAt("autoDeleteOnIdle"),
+			"Azure refuses autoDeleteOnIdle on the Basic tier (SB-CFG-9), and here it has no effect",
+			removal("remove it", e.Path()+".autoDeleteOnIdle"), model.Cure{Text: "use the Standard tier", Set: []Override{standard}})
+	}
+	if namespace.Tier == model.Premium && namespace.Partitions <= 1 && e.spec.enablePartitioning {
+		ws.add(advice.WrongTier, e.spec.KeyAt("enablePartitioning"),
+			"enablePartitioning has no effect on Premium, where the namespace has the partitions (SB-PART-1)",
+			removal("remove it", e.Path()+".enablePartitioning"), model.Cure{Text: "set servicebus.premiumMessagingPartitions"})
 	}
 }
 

@@ -114,7 +114,8 @@ func (a *auditor) observe(e model.Event) {
 
 func (a *auditor) followCopy(e *model.Event) {
 	if e.Kind == model.EventLose {
-		a.promise(e, e.From == model.Taken || e.Cause == model.FailedOver, "only receive-and-delete and a failover lose messages")
+		a.promise(e, e.From == model.Taken || e.Cause == model.FailedOver || e.Cause == model.AutoDeletedOnIdle,
+			"only receive-and-delete, a failover and autoDeleteOnIdle lose messages")
 	}
 	if e.From == model.Taken { // The broker has given its number to another copy.
 		return

@@ -21,7 +21,7 @@ const (
 	ServiceBusy
 	ServiceTimeout
 	InvalidOperation
-	PartitionKeyMismatch // a batch has several partition keys, or a transaction not exactly one (SB-PART-6, SB-PART-7); our name
+	PartitionKeyMismatch // a batch or a transaction is not in one partition (SB-PART-6, SB-PART-7, SB-PART-9); our name
 
 	// Storage refuses a call.
 
@@ -74,6 +74,10 @@ const (
 	Released  // its receiver gave it back unused
 	BackedOff // its consumer tries it again later (key retry)
 
+	// An entity is deleted, and its copies are lost.
+
+	AutoDeletedOnIdle // SB-TTL-7; our name
+
 	// A run or a send fails in the client.
 
 	HandlerFailed
@@ -118,13 +122,17 @@ var causeNames = [CauseCount]string{"",
 	"CredentialNotValid", "ServiceDown", "ReplyLost", "MaxDeliveryCountExceeded", "TTLExpiredException", "SessionIdIsNull",
 	"MaxTransferHopCountExceeded", "HeaderSizeExceeded", "FilterException", "RuleActionException", "DeadLetteredByHandler",
 	"DestinationRefused", "Poisoned", "Abandoned", "LockExpired", "VisibilityEnded", "Updated", "SessionClosed",
-	"ConnectionLost", "LocksDropped", "FailedOver", "AutoForwarded", "CancelledBySender", "Released", "BackedOff", "HandlerFailed",
+	"ConnectionLost", "LocksDropped", "FailedOver", "AutoForwarded", "CancelledBySender", "Released", "BackedOff",
+	"AutoDeletedOnIdle", "HandlerFailed",
 	"DeferredByHandler", "Crashed", "SilentCrash", "GraceEnded", "Stopped", "DependencyDown", "DependencyFull", "FunctionTimedOut",
 	"WorkerRestarted", "NotBase64", "NoFreeHandler", "ConsumerDown", "RolledBack", "Misrouted", "Deployed", "ScaledIn",
 	"RuleTrue", "RuleFalse", "RuleUnknown", "RuleError",
 }
 
 func (c Cause) String() string { return causeNames[c] }
+
+// EntityDeleted reports whether a copy is lost with its entity: by a call, or because the entity was idle.
+func (c Cause) EntityDeleted() bool { return c == MessagingEntityNotFound || c == AutoDeletedOnIdle }
 
 // Throttled reports whether a call was refused for load.
 func (c Cause) Throttled() bool { return c == ServiceBusy || c == ServerBusy }

@@ -153,6 +153,7 @@ func (c *checker) common(s *CommonSettings) {
 		c.add(key, "SB-CFG-3", "the Basic tier keeps a message for %s at most", units.FormatDuration(longest))
 	}
 	if s.AutoDeleteOnIdle != 0 {
+		c.feature("autoDeleteOnIdle", "autoDeleteOnIdle", s.AutoDeleteOnIdle != Never)
 		c.duration("autoDeleteOnIdle", s.AutoDeleteOnIdle, AutoDeleteOnIdleRange)
 	}
 	if s.Status > Disabled {

@@ -102,7 +102,7 @@ const (
 	EventComplete   //
 	EventDeadLetter // Cause; the dead-letter queue's enqueue follows, a poison queue's came before
 	EventExpire     //
-	EventLose       // Cause: HandlerFailed, Crashed, Stopped, ReplyLost, ConnectionLost, FailedOver or MessagingEntityNotFound
+	EventLose       // Cause: HandlerFailed, Crashed, Stopped, ReplyLost, ConnectionLost, FailedOver, or see [Cause.EntityDeleted]
 	EventCancel     //
 	EventReplace    // it is completed because its consumer has scheduled another copy in its place
 	EventForward    // Target, whose enqueue follows
@@ -155,7 +155,7 @@ const (
 
 	EventStart        // the first event of a run
 	EventEntity       // Entity is created, or its settings change
-	EventEntityDelete // Entity; its copies were lost before this
+	EventEntityDelete // Entity; Cause: AutoDeletedOnIdle or none. Its copies were lost before this.
 	EventRule         // Rule is added to a subscription (Entity), or changes
 	EventRuleDelete   // Entity, Rule
 	EventClient       // a client connects for the first time; Entity is what a simulated consumer reads

@@ -3,7 +3,8 @@ package advice
 // Kind says what a [Finding] is about. docs/warnings.md describes each.
 type Kind uint8
 
-// The kinds. The loader raises those that are about the file's text: DefaultRule, NotSimulated, HoursAsDays and Replay.
+// The kinds. The loader raises those that are about the file's text: DefaultRule, WrongTier, NotSimulated, HoursAsDays
+// and Replay.
 const (
 	LockRunsOut Kind = iota
 	SessionLockRunsOut
@@ -32,6 +33,9 @@ const (
 	PoisonMessage
 	SendRefused
 	NotBase64
+	IdleDeletion
+	PartitionOrder
+	WrongTier
 	NotSimulated
 	HoursAsDays
 	Replay
@@ -48,6 +52,6 @@ func (k Kind) String() string {
 		"unread-subscription", "unread-dead-letters", "default-rule", "copy-dropped", "grace-too-short",
 		"dependency-flooded", "dependency-overload", "unused-dependency", "attempts-run-out", "retry-breaks-order",
 		"retry-reaches-others", "endless-loop", "poison-message",
-		"send-refused", "not-base64", "not-simulated", "hours-as-days", "replay",
+		"send-refused", "not-base64", "idle-deletion", "partition-order", "wrong-tier", "not-simulated", "hours-as-days", "replay",
 	}[k]
 }

@@ -16,7 +16,7 @@ func (c *consumer) closesIdleSessions() bool {
 // FN-SB-11). Without access it does too, since going on would overtake the message that is still locked.
 func (c *consumer) endsSession(status model.Cause) bool {
 	return c.sessions && (status == model.SessionLockLost || status == model.ServiceDown || status.Unauthorized() ||
-		status != model.None && c.invokesBatches())
+		status == model.MessagingEntityNotFound || status != model.None && c.invokesBatches())
 }
 
 func (r *receiver) acceptSession() {

@@ -23,7 +23,7 @@ type Delivery struct {
 	Reason         model.Cause // why it was dead-lettered
 	State          model.State // set by a peek on Service Bus
 	SequenceNumber int64
-	FirstSequence  uint32 // the sequence number before it was forwarded, or 0 (SB-FWD-7)
+	FirstSequence  int64 // the sequence number before it was forwarded, or 0 (SB-FWD-7)
 	EnqueuedAt     time.Duration
 	ExpiresAt      time.Duration
 	LockedUntil    time.Duration   // on Storage, when it is next visible

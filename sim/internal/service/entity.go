@@ -235,7 +235,10 @@ func (s *Service) redefine(e *entity, d *model.EntityDefinition) {
 	s.announce(model.EventEntity, d.ID, model.Definition{Entity: d})
 }
 
-func (s *Service) delete(e *entity) {
+func (s *Service) delete(e *entity) { s.deleteFor(model.MessagingEntityNotFound, e) }
+
+// deleteFor loses the copies of an entity and of its children for a cause.
+func (s *Service) deleteFor(why model.Cause, e *entity) {
 	if e.Kind == model.SubscriptionEntity {
 		e.parent.usedAt = max(e.parent.usedAt, s.lastUse(e))
 	}
@@ -245,10 +248,10 @@ func (s *Service) delete(e *entity) {
 		e.queue.DeleteQueue()
 	} else {
 		s.forgetForwarding(e)
-		e.bus.Delete()
+		e.bus.Delete(why)
 	}
 	for _, child := range slices.Clone(e.children) {
-		s.delete(child)
+		s.deleteFor(why, child)
 	}
 	if e.parent != nil {
 		e.parent.children = slices.DeleteFunc(e.parent.children, func(other *entity) bool { return other == e })
@@ -259,5 +262,7 @@ func (s *Service) delete(e *entity) {
 	}
 	s.ruleBytes -= definedRuleBytes(e.rules)
 	e.rules, e.properties, e.children = nil, nil, nil
-	s.Log.Add(s.now, model.EventEntityDelete, e.ID, 0)
+	if r := s.Log.Add(s.now, model.EventEntityDelete, e.ID, 0); why == model.AutoDeletedOnIdle {
+		r.Cause = why
+	}
 }

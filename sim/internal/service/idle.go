@@ -34,7 +34,7 @@ func (s *Service) deleteIdle() {
 			return
 		}
 		if e := s.entities[s.idleChecks.Pop().ID-1]; s.now-s.lastUse(e) >= e.AutoDeleteOnIdle {
-			s.delete(e)
+			s.deleteFor(model.AutoDeletedOnIdle, e)
 		} else {
 			s.watchIdle(e)
 		}

@@ -46,11 +46,7 @@ func (c *Client) checkEnvelope(m *message.Envelope) model.Cause {
 
 // hasBadPartitionKey reports a key that is too long (SB-LIM-2), or that differs from the SessionId (SB-PART-3).
 func hasBadPartitionKey(m *message.Literal) bool {
-	if m == nil {
-		return false
-	}
-	key, session := m.Fields.System[filter.PartitionKey], m.Fields.System[filter.SessionID]
-	return !key.IsNull() && (isTooLong(key.Text()) || !session.IsNull() && key.Text() != session.Text())
+	return m != nil && (isTooLong(m.Fields.System[filter.PartitionKey].Text()) || model.PartitionKeyDiffers(&m.Fields))
 }
 
 // hasBadProperty reports one that is too long (SB-LIM-1) or binary (F-TYPE-15).

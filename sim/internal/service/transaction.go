@@ -56,7 +56,9 @@ func (t *Transaction) Schedule(to model.EntityID, batch []message.Envelope) {
 	if e := t.client.s.live(model.ServiceBus, to); e != nil {
 		added := t.operations.Sends[len(t.operations.Sends)-len(batch):]
 		for i := range batch {
-			added[i].Reserved = e.bus.ReserveSequenceNumber()
+			if t.client.checkEnvelope(&batch[i]) == model.None { // Its fields choose the partition.
+				added[i].Reserved = e.bus.ReserveSequenceNumber(batch[i].Message)
+			}
 			batch[i].SequenceNumber = added[i].Reserved
 		}
 	}

@@ -88,8 +88,12 @@ func (w *randomCaller) audit() {
 
 func (w *randomCaller) auditAvailable(e *Entity, c *messageCopy) {
 	l := e.readyQueue(c.session)
-	_, next := w.first(l)
-	w.must(next.rank() <= c.rank(), "SB-LOCK-10, SB-DLQ-14: the oldest available copy is the next")
+	own := l
+	if l.partitions != nil {
+		own = &l.partitions.queues[c.partition()]
+	}
+	_, next := w.first(own)
+	w.must(next.rank() <= c.rank(), "SB-LOCK-10, SB-DLQ-14, SB-PART-5: a partition's oldest available copy is its next")
 	w.must(l.waiters.Head == 0, "SB-RECV-5: no receive waits while a message does")
 	w.must(e.forwardTo == nil || e.kind.IsDeadLetterQueue(), "SB-FWD-4: a forwarding source keeps nothing")
 	w.must(e.RequiresSession == (c.session != 0), "SB-SESS-2: a session entity's messages have sessions")

@@ -28,7 +28,7 @@ type messageCopy struct {
 	session         uint32 // 0 outside session entities
 	edit            uint32 // 0: as the sender made it
 	deadLetterOrder uint32 // its place in the order of arrival in a dead-letter queue
-	firstSequence   uint32 // before it was forwarded, or 0. It has the room that is left, which no real run outgrows.
+	firstSequence   uint32 // see firstSequenceNumber. It has the room that is left, which no real run outgrows.
 	state           model.State
 	reason          model.Cause // why it was dead-lettered
 	hops            uint8
@@ -39,14 +39,21 @@ const (
 	outOfOrder  uint8 = 1 << iota // it was delivered, restored or overtaken, so it goes to readyQueue.returned
 	wasDeferred                   // so a release defers it again (SB-DEF-3)
 	rescheduled                   // a rule's action has changed its ScheduledEnqueueTime (F-ACT-10)
+
+	firstPartitionShift = 4 // The flags' high bits have the partition of firstSequence.
 )
+
+// firstSequenceNumber is the copy's sequence number before it was forwarded, or 0 (SB-FWD-7).
+func (c *messageCopy) firstSequenceNumber() int64 {
+	return model.SequenceNumberIn(int(c.flags>>firstPartitionShift), int64(c.firstSequence))
+}
 
 // incoming is a message on its way into an entity.
 type incoming struct {
 	message       message.ID
 	size          int32
 	sequence      int64
-	firstSequence uint32
+	firstSequence int64
 	timeToLive    time.Duration
 	scheduledAt   time.Duration
 	edited        *filter.Message // nil: as sent
@@ -64,7 +71,7 @@ func (e *Entity) addCopy(in *incoming) (uint32, *messageCopy) {
 	*c = messageCopy{} // A literal with values is built apart and then copied, which stalls the processor.
 	c.sequence, c.enqueuedAt, c.expiresAt = in.sequence, max(ns.now, in.scheduledAt), model.Never
 	c.message, c.entity, c.size, c.reason, c.hops = in.message, e.id, in.size, in.reason, in.hops
-	c.firstSequence = in.firstSequence
+	c.firstSequence, c.flags = uint32(in.firstSequence), uint8(model.PartitionOfSequenceNumber(in.firstSequence))<<firstPartitionShift
 	if e.kind.IsDeadLetterQueue() { // where nothing expires (SB-DLQ-3)
 		e.deadLetterCount++
 		c.deadLetterOrder = e.deadLetterCount
@@ -176,7 +183,7 @@ func (e *Entity) moveOut(kind model.EventKind, cause model.Cause, id uint32, c *
 func (ns *Namespace) incomingOf(c *messageCopy) incoming {
 	in := incoming{
 		message: c.message, size: c.size, sequence: c.sequence, timeToLive: model.Never, edited: ns.edited(c),
-		hops: c.hops, reason: c.reason, firstSequence: c.firstSequence,
+		hops: c.hops, reason: c.reason, firstSequence: c.firstSequenceNumber(),
 	}
 	if c.expiresAt != model.Never {
 		in.timeToLive = c.expiresAt - c.enqueuedAt
@@ -203,11 +210,18 @@ func (e *Entity) allCopies() []uint32 {
 			}
 		}
 	}
-	addList(e.ready.inOrder)
-	addLive(&e.ready.returned)
+	addReady := func(q *readyQueue) {
+		addList(q.inOrder)
+		addLive(&q.returned)
+	}
+	addReady(&e.ready)
+	if p := e.ready.partitions; p != nil {
+		for i := range p.queues {
+			addReady(&p.queues[i])
+		}
+	}
 	for _, s := range e.allSessions() {
-		addList(s.ready.inOrder)
-		addLive(&s.ready.returned)
+		addReady(&s.ready)
 		addList(s.locked)
 	}
 	for _, list := range e.deferred {

@@ -83,7 +83,7 @@ func oneOf[T comparable](s *statement, key string, options map[string]T) T {
 func declare(s *statement, lines string) *model.Scenario {
 	scenario := &model.Scenario{ServiceBus: model.Namespace{
 		Tier:           oneOf(s, "tier", map[string]model.Tier{"basic": model.Basic, "premium": model.Premium}),
-		MessagingUnits: int(s.number("messagingUnits", 1)),
+		MessagingUnits: int(s.number("messagingUnits", 1)), Partitions: int(s.number("premiumMessagingPartitions", 1)),
 		Geo: model.Geo{Lag: s.duration("lag", 0), Mode: oneOf(s, "geo", map[string]model.GeoMode{
 			"disaster-recovery": model.DisasterRecovery, "synchronous": model.Synchronous, "asynchronous": model.Asynchronous,
 		})},

@@ -53,7 +53,7 @@ func (t *sendTarget) duplicateKey(in *incoming) string {
 	if !t.Partitioned {
 		return id
 	}
-	key := t.partitionKey(fields).Text()
+	key := t.PartitionKey(fields).Text()
 	return strconv.Itoa(len(key)) + ":" + key + id
 }
 

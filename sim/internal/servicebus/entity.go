@@ -46,7 +46,7 @@ type Entity struct {
 	earlyExpiry  container.PriorityQueue
 
 	sessions      map[string]uint32
-	readySessions container.PriorityQueue // free sessions with messages, by their lowest sequence number
+	readySessions container.PriorityQueue // free sessions with messages, by the rank of their first
 }
 
 // sendTarget is the part of a queue or topic that accepts sends.
@@ -54,11 +54,11 @@ type sendTarget struct {
 	model.SendSettings
 	owner      *Entity
 	used       int64
-	sequence   int64
 	rules      int // of all subscriptions
 	duplicates duplicateHistory
 	large      map[message.ID]largeMessage // on a topic
 
+	partitioning partitioning
 	awaitingRoom container.Ring[container.Entry] // dead letters to be forwarded here
 }
 
@@ -88,6 +88,7 @@ func (ns *Namespace) Add(d *model.EntityDefinition, parent *Entity) *Entity {
 	ns.entities[d.ID] = e
 	if parent == nil {
 		e.target = &sendTarget{owner: e}
+		e.target.partitioning.stored = make([]int64, ns.throttle.namespace.PartitionCount(&d.SendSettings))
 	} else {
 		e.target = parent.target
 	}
@@ -103,6 +104,9 @@ func (ns *Namespace) Add(d *model.EntityDefinition, parent *Entity) *Entity {
 		e.inherit(parent)
 	} else {
 		e.setSettings(d)
+	}
+	if e.target.Partitioned && e.kind != model.TopicEntity && !e.RequiresSession {
+		e.ready.partitions = &readyPartitions{count: len(e.target.partitioning.stored)}
 	}
 	return e
 }
@@ -165,13 +169,13 @@ func (e *Entity) SetRules(rules []*model.RuleDefinition) {
 	e.rules = rules
 }
 
-// Delete removes an entity, and loses what it holds. Its caller deletes its subscriptions and dead-letter queues too.
-func (e *Entity) Delete() {
+// Delete removes an entity, and loses what it holds for a cause. Its caller deletes its subscriptions and dead-letter queues too.
+func (e *Entity) Delete(why model.Cause) {
 	ns := e.ns
 	e.deleted = true
 	e.refuseWaiters(model.MessagingEntityNotFound)
 	for _, id := range e.allCopies() {
-		e.lose(id, ns.copies.At(id), model.MessagingEntityNotFound)
+		e.lose(id, ns.copies.At(id), why)
 	}
 	for _, s := range e.allSessions() {
 		s.setState(nil)

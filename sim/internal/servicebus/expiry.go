@@ -22,9 +22,19 @@ func (e *Entity) removeExpired() {
 		id := e.earlyExpiry.Pop().ID
 		e.expireAvailable(id, ns.copies.At(id))
 	}
-	for id := e.ready.inOrder.Head; id != 0; id = e.ready.inOrder.Head {
-		c := ns.copies.At(id)
-		if c.expiresAt > ns.now {
+	e.expireHead(&e.ready.inOrder)
+	if p := e.ready.partitions; p != nil {
+		for i := range p.queues {
+			e.expireHead(&p.queues[i].inOrder)
+		}
+	}
+}
+
+// expireHead expires the first copies of a list, up to one that is still alive.
+func (e *Entity) expireHead(list *container.List) {
+	for id := list.Head; id != 0; id = list.Head {
+		c := e.ns.copies.At(id)
+		if c.expiresAt > e.ns.now {
 			return
 		}
 		e.expireAvailable(id, c)

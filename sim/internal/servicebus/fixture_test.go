@@ -51,10 +51,19 @@ func newFixture(s *model.Scenario) *fixture {
 	f.Namespace = New(Config{
 		Namespace: s.ServiceBus, Epoch: model.SimulatedEpoch(), Log: &f.records, Messages: store, Budget: &f.used,
 	})
-	definitions := map[string]*model.EntityDefinition{}
+	definitions, partitioned := map[string]*model.EntityDefinition{}, map[string]bool{}
+	for _, q := range s.Queues {
+		partitioned[q.Name] = q.Partitioned
+	}
+	for _, t := range s.Topics {
+		partitioned[t.Name] = t.Partitioned
+	}
 	for i, e := range f.declared {
 		d := &model.EntityDefinition{ID: model.EntityID(i + 1), Entity: e}
-		definitions[e.Name] = d
+		definitions[e.Name], d.Partitioned = d, partitioned[e.Name] // These two are fixed at creation (SB-LIM-7).
+		if receiving := s.ReceiveSettingsOf(e.Name); receiving != nil {
+			d.RequiresSession = receiving.RequiresSession
+		}
 		f.Add(d, f.named(e.Parent))
 		f.records.AddDetailed(0, model.EventEntity, d.ID, history.Detail{Definition: &model.Definition{Entity: d}})
 	}

@@ -35,9 +35,9 @@ func (e *Entity) moveToTarget(id uint32, c *messageCopy) {
 			in.scheduledAt = in.edited.ScheduledEnqueueTime.Sub(e.ns.epoch) // F-ACT-10
 		}
 		in.hops++
-		in.cause, in.firstSequence = model.AutoForwarded, cmp.Or(in.firstSequence, uint32(in.sequence))
+		in.cause, in.firstSequence = model.AutoForwarded, cmp.Or(in.firstSequence, in.sequence)
 		in.sequence = 0
-		e.forwardTo.accept(&in)
+		e.forwardTo.accept(&in, e.forwardTo.target.partitionFor(in.message, in.edited))
 	})
 }
 

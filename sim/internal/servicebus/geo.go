@@ -114,7 +114,7 @@ func (e *Entity) restore(r *removal) {
 	in.cause = model.FailedOver
 	enqueuedAt := in.scheduledAt
 	if e.kind == model.TopicEntity && enqueuedAt <= ns.now {
-		in.sequence = e.target.nextSequence() // SB-SCH-3
+		in.sequence = e.target.nextSequence(model.PartitionOfSequenceNumber(in.sequence)) // SB-SCH-3
 		e.publish(in)
 		return
 	}
@@ -126,6 +126,6 @@ func (e *Entity) restore(r *removal) {
 	if c.expiresAt != model.Never {
 		c.expiresAt -= ns.now - enqueuedAt
 	}
-	c.enqueuedAt, c.pastDeliveries, c.deadLetterOrder, c.flags = enqueuedAt, r.pastDeliveries, r.deadLetterOrder, outOfOrder
+	c.enqueuedAt, c.pastDeliveries, c.deadLetterOrder, c.flags = enqueuedAt, r.pastDeliveries, r.deadLetterOrder, c.flags|outOfOrder
 	e.enqueue(id, c)
 }

@@ -9,7 +9,8 @@ import (
 	"example.com/queuelab/sim/model"
 )
 
-// Inspect lists every copy of the entity, in the order of delivery. Unlike a peek it shows locks, and is no call.
+// Inspect lists every copy of the entity, in the order of delivery within each partition. Unlike a peek it shows locks, and
+// is no call.
 func (e *Entity) Inspect() []message.Stored {
 	ids := e.allCopies()
 	slices.SortStableFunc(ids, func(a, b uint32) int { return cmp.Compare(e.ns.copies.At(a).rank(), e.ns.copies.At(b).rank()) })

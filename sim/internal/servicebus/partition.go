@@ -5,14 +5,56 @@ import (
 
 	"example.com/queuelab/sim/filter"
 	"example.com/queuelab/sim/internal/message"
+	"example.com/queuelab/sim/model"
 )
+
+// A copy's partition is in its sequence number (SB-ORD-2). So it stays the same in a subscription and in a dead-letter queue.
+
+// partitioning places the messages of a queue or topic. One that is not partitioned has one partition.
+type partitioning struct {
+	stored      []int64 // how many sequence numbers each partition has given out
+	nextKeyless int
+}
+
+// partitionFor places a message that arrives. Those with no key go round-robin (SB-PART-2, SB-PART-4).
+func (t *sendTarget) partitionFor(m message.ID, edited *filter.Message) int {
+	if !t.Partitioned {
+		return 0
+	}
+	return t.choosePartition(m, edited)
+}
+
+func (t *sendTarget) choosePartition(m message.ID, fields *filter.Message) int {
+	if fields == nil {
+		fields = t.owner.ns.sentFields(m)
+	}
+	if key := t.PartitionKey(fields); !key.IsNull() {
+		return t.partitionOf(key.Text())
+	}
+	p := &t.partitioning
+	partition := p.nextKeyless
+	p.nextKeyless = (partition + 1) % len(p.stored)
+	return partition
+}
+
+func (t *sendTarget) partitionOf(key string) int {
+	return model.PartitionOfKey(key, len(t.partitioning.stored))
+}
+
+func (t *sendTarget) nextSequence(partition int) int64 {
+	stored := &t.partitioning.stored[partition]
+	*stored++
+	return model.SequenceNumberIn(partition, *stored)
+}
+
+func (c *messageCopy) partition() int { return model.PartitionOfSequenceNumber(c.sequence) }
 
 // mixesPartitionKeys reports whether a batch would have to go to several partitions, which is refused (SB-PART-6).
 func (t *sendTarget) mixesPartitionKeys(batch []message.Envelope) bool {
 	if !t.Partitioned {
 		return false
 	}
-	keyOf := func(m message.Envelope) filter.Value { return t.partitionKey(t.owner.ns.sentFields(m.Message)) }
+	keyOf := func(m message.Envelope) filter.Value { return t.PartitionKey(t.owner.ns.sentFields(m.Message)) }
 	first := keyOf(batch[0])
 	return slices.ContainsFunc(batch[1:], func(m message.Envelope) bool { return keyOf(m) != first })
 }
@@ -25,7 +67,7 @@ func (e *Entity) lacksOnePartitionKey(sends []message.Send) bool {
 			fields := e.ns.sentFields(sends[i].Message)
 			key := fields.System[filter.ViaPartitionKey]
 			if key.IsNull() || to == e.target {
-				key = to.partitionKey(fields)
+				key = to.PartitionKey(fields)
 			}
 			if key.IsNull() || !shared.IsNull() && key != shared {
 				return true
@@ -36,17 +78,31 @@ func (e *Entity) lacksOnePartitionKey(sends []message.Send) bool {
 	return false
 }
 
-// partitionKey is null for a message that may go to any partition (SB-PART-2).
-func (t *sendTarget) partitionKey(fields *filter.Message) filter.Value {
-	switch session, key := fields.Routed(filter.SessionID), fields.Routed(filter.PartitionKey); {
-	case !session.IsNull():
-		return session
-	case !key.IsNull():
-		return key
-	case t.RequiresDuplicateDetection:
-		return fields.Routed(filter.MessageID)
+// spansPartitions reports whether a transaction, whose other checks have passed, touches two partitions of this entity's
+// queue or topic (SB-PART-9).
+func (e *Entity) spansPartitions(tx *message.Transaction) bool {
+	t := e.target
+	if !t.Partitioned {
+		return false
 	}
-	return filter.Value{}
+	var touched partitionSet
+	for i := range tx.Settlements {
+		touched.add(e.ns.copies.At(tx.Settlements[i].Delivery.Token.Copy).partition())
+	}
+	for _, s := range tx.States {
+		touched.add(t.partitionOf(e.heldSession(s.Holder, s.Session).name))
+	}
+	for _, c := range tx.Cancels {
+		if c.In == t.owner.id {
+			touched.add(model.PartitionOfSequenceNumber(c.SequenceNumber))
+		}
+	}
+	for i := range tx.Sends {
+		if send := &tx.Sends[i]; send.To == t.owner.id {
+			touched.add(t.partitionOf(t.PartitionKey(e.ns.sentFields(send.Message)).Text()))
+		}
+	}
+	return touched.len() > 1
 }
 
 // sentFields returns a message as its sender made it, good until the next message is described.

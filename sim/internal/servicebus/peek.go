@@ -11,7 +11,7 @@ import (
 )
 
 // Peek appends up to count messages to into, from a sequence number upwards, and changes nothing (SB-PEEK-1 to SB-PEEK-3).
-// With a session, it shows only that session's messages.
+// With a session, it shows only that session's messages. It stops at the end of a partition (SB-PART-10).
 func (e *Entity) Peek(
 	by model.ClientID, session message.SessionToken, from int64, count int, into []message.Delivery,
 ) ([]message.Delivery, model.Cause) {
@@ -23,9 +23,10 @@ func (e *Entity) Peek(
 		return into, status
 	}
 	var load model.Load
+	var partition int
 	found, limit := into, len(into)+min(count, model.MaxPeekCount)
 	for _, c := range e.copiesFrom(from) {
-		if len(found) == limit {
+		if len(found) == limit || len(found) > len(into) && c.partition() != partition {
 			break
 		}
 		if session.Session == 0 || c.session == session.Session {
@@ -34,6 +35,7 @@ func (e *Entity) Peek(
 				d.State = c.unlockedState()
 			}
 			e.ns.describe(c, &d)
+			partition = c.partition()
 			found, load = append(found, d), load.Plus(model.ReceiveLoad(1, int64(c.size)))
 		}
 	}

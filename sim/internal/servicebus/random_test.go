@@ -78,9 +78,10 @@ func (w *randomCaller) scenario() *model.Scenario {
 	common := func() model.CommonSettings {
 		return model.CommonSettings{DefaultMessageTimeToLive: pick(w.Rand, model.Never, model.Never, 20*time.Second)}
 	}
+	partitions := pick(w.Rand, 1, 1, 2, 4)
 	sending := func() model.SendSettings {
 		return model.SendSettings{
-			MaxSize: pick(w.Rand, model.GB, 1500), MaxMessageSize: 256 * model.KB,
+			MaxSize: pick(w.Rand, model.GB, 1500), MaxMessageSize: 256 * model.KB, Partitioned: partitions > 1,
 			RequiresDuplicateDetection: w.oneIn(4), DuplicateDetectionHistoryTimeWindow: 20 * time.Second,
 		}
 	}
@@ -98,7 +99,7 @@ func (w *randomCaller) scenario() *model.Scenario {
 		return o
 	}
 	s := &model.Scenario{Topics: []model.Topic{{Name: "t", CommonSettings: common(), SendSettings: sending()}}}
-	s.ServiceBus = model.Namespace{Tier: model.Premium, MessagingUnits: 1, Geo: model.Geo{
+	s.ServiceBus = model.Namespace{Tier: model.Premium, MessagingUnits: 1, Partitions: partitions, Geo: model.Geo{
 		Mode: pick(w.Rand, model.DisasterRecovery, model.Synchronous, model.Asynchronous, model.Asynchronous), Lag: 8 * time.Second,
 	}}
 	for _, name := range destinations[:3] {

@@ -16,6 +16,8 @@ type readyQueue struct {
 	returned container.PriorityQueue
 	length   int
 	waiters  container.List
+	// partitions, unless nil, has the copies. Their order then holds only within a partition (SB-PART-5).
+	partitions *readyPartitions
 }
 
 func (e *Entity) readyQueue(session uint32) *readyQueue {
@@ -53,14 +55,18 @@ func (e *Entity) enqueue(id uint32, c *messageCopy) {
 func (e *Entity) addAvailable(id uint32, c *messageCopy) {
 	ns, q := e.ns, e.readyQueue(c.session)
 	c.serial = ns.newSerial()
+	into := q
+	if q.partitions != nil {
+		into = q.partitions.countIn(c)
+	}
 	// If an earlier subscription forwards back into the topic, that later message arrives here first.
-	if q.inOrder.Tail != 0 && ns.copies.At(q.inOrder.Tail).rank() > c.rank() {
+	if into.inOrder.Tail != 0 && ns.copies.At(into.inOrder.Tail).rank() > c.rank() {
 		c.flags |= outOfOrder
 	}
 	if c.flags&outOfOrder == 0 {
-		ns.copyLinks.Push(&q.inOrder, id)
+		ns.copyLinks.Push(&into.inOrder, id)
 	} else {
-		q.returned.Push(container.Entry{Key: c.rank(), Tie: c.serial, ID: id})
+		into.returned.Push(container.Entry{Key: c.rank(), Tie: c.serial, ID: id})
 	}
 	q.length++
 	e.available++
@@ -77,16 +83,22 @@ func (e *Entity) addAvailable(id uint32, c *messageCopy) {
 
 func (e *Entity) removeAvailable(id uint32, c *messageCopy) {
 	q := e.readyQueue(c.session)
+	q.length--
+	if q.partitions != nil {
+		q = q.partitions.countOut(c)
+	}
 	if c.flags&outOfOrder == 0 {
 		e.ns.copyLinks.Remove(&q.inOrder, id)
 	}
 	c.serial = 0
-	q.length--
 	e.available--
 }
 
 // first returns the next copy of a ready queue that is not empty.
 func (ns *Namespace) first(q *readyQueue) (uint32, *messageCopy) {
+	if q.partitions != nil {
+		q = q.partitions.answering()
+	}
 	id := q.inOrder.Head
 	if q.returned.Len() > 0 {
 		// One that has come back is nearly always older, but a failover can restore a younger one.

@@ -165,7 +165,7 @@ func (e *Entity) deliver(id uint32, c *messageCopy, r *Request) {
 func (ns *Namespace) describe(c *messageCopy, d *message.Delivery) {
 	d.Message, d.Count, d.Size, d.Reason, d.Edited = c.message, c.pastDeliveries, c.size, c.reason, ns.edited(c)
 	d.SequenceNumber, d.EnqueuedAt, d.ExpiresAt = c.sequence, c.enqueuedAt, c.expiresAt
-	d.FirstSequence = c.firstSequence
+	d.FirstSequence = c.firstSequenceNumber()
 }
 
 // serveReceivers gives the waiting receivers a message each in turn, the one that has waited longest first (SB-RECV-9).

@@ -26,7 +26,7 @@ func (ns *Namespace) activate(id uint32) {
 		ns.scheduleAt(engine.Add(ns.now, min(max(late, time.Second), time.Hour)), id, c)
 		return
 	}
-	c.sequence, c.serial = e.target.nextSequence(), 0
+	c.sequence, c.serial = e.target.nextSequence(c.partition()), 0
 	if e.kind == model.TopicEntity { // Rules run only now (SB-SCH-5).
 		e.moveOut(model.EventUnpark, model.None, id, c, func(in incoming) {
 			if in.timeToLive != model.Never { // The wait for memory counts.

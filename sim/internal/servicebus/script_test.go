@@ -148,13 +148,13 @@ func (s *script) peek() (string, model.Cause) {
 	if name, given := s.take("session"); given {
 		lock = known(s, s.locks, name)
 	}
-	peeked, status := in.Peek(lock.holder, lock.SessionToken, s.number("from", 0), int(s.number("count", 10)), nil)
+	peeked, status := in.Peek(lock.holder, lock.SessionToken, s.sequence("from"), int(s.number("count", 10)), nil)
 	if len(peeked) > 10 {
 		return fmt.Sprint(len(peeked), " messages"), status
 	}
 	var lines []string
 	for _, d := range peeked {
-		lines = append(lines, fmt.Sprintf("%s sequenceNumber=%d %v", s.labels[d.Message-1], d.SequenceNumber, d.State))
+		lines = append(lines, fmt.Sprintf("%s sequenceNumber=%s %v", s.labels[d.Message-1], sequenceText(d.SequenceNumber), d.State))
 	}
 	return cmp.Or(strings.Join(lines, "\n"), "nothing"), status
 }
@@ -237,7 +237,7 @@ func (s *script) receive() string {
 		from, r.Session, holder = lock.in, lock.SessionToken, lock.holder
 	}
 	c := s.newCall(from, r, holder)
-	if sequence := s.number("sequenceNumber", 0); sequence != 0 {
+	if sequence := s.sequence("sequenceNumber"); sequence != 0 {
 		from.ReceiveDeferred(&c.request, sequence)
 		return ""
 	}
@@ -315,7 +315,7 @@ func (s *script) issue(name string) string {
 func (s *script) handOver(c *call, d message.Delivery) string {
 	name := s.issue(s.labels[d.Message-1])
 	s.held[name] = received{d, c.entity}
-	text := fmt.Sprintf("%s sequenceNumber=%d deliveryCount=%d", name, d.SequenceNumber, d.Count)
+	text := fmt.Sprintf("%s sequenceNumber=%s deliveryCount=%d", name, sequenceText(d.SequenceNumber), d.Count)
 	if d.Reason != model.None {
 		text += " reason=" + d.Reason.String()
 	}
@@ -325,6 +325,9 @@ func (s *script) handOver(c *call, d message.Delivery) string {
 // inspect gives the rest of what a receiver can read.
 func (d received) inspect() string {
 	text := fmt.Sprintf("enqueued=%s expires=%s", inSeconds(d.EnqueuedAt), inSeconds(d.ExpiresAt))
+	if d.FirstSequence >= 1<<48 {
+		text += " enqueuedSequenceNumber=" + sequenceText(d.FirstSequence)
+	}
 	if d.LockedUntil != 0 {
 		text += " lockedUntil=" + inSeconds(d.LockedUntil)
 	}
@@ -365,6 +368,23 @@ func (s *script) readHistory() {
 		}
 	}
 	s.account(s.t, s.taken)
+}
+
+// sequence reads a sequence number as [sequenceText] writes it.
+func (s *script) sequence(key string) int64 {
+	var high, low int64
+	text := s.word(key, "0")
+	if !strings.Contains(text, ":") {
+		text = "0:" + text
+	}
+	_, err := fmt.Sscanf(text, "%d:%d", &high, &low)
+	require.NoError(s.t, err)
+	return high<<48 + low
+}
+
+// sequenceText writes the top 16 bits, unless they are 0, and the low 48 apart (SB-ORD-2).
+func sequenceText(n int64) string {
+	return strings.TrimPrefix(fmt.Sprintf("%d:%d", n>>48, n%(1<<48)), "0:")
 }
 
 func inSeconds(d time.Duration) string {

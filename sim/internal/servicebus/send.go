@@ -31,9 +31,10 @@ func (e *Entity) Send(batch []message.Envelope) model.Cause {
 	if !e.ns.Spend(load) {
 		return model.ServiceBusy
 	}
+	partition := e.target.partitionFor(batch[0].Message, nil) // SB-PART-6
 	for i := range batch {
 		in := newIncoming(&batch[i])
-		batch[i].SequenceNumber = e.accept(&in)
+		batch[i].SequenceNumber = e.accept(&in, partition)
 	}
 	e.ns.serve()
 	return model.None
@@ -51,6 +52,9 @@ func (e *Entity) sendRefusal(m *message.Envelope, ahead int64) model.Cause {
 	if status == model.None && e.RequiresSession && e.ns.messages.At(m.Message).Session == 0 {
 		return model.InvalidOperation // SB-SESS-2
 	}
+	if status == model.None && e.target.Partitioned && model.PartitionKeyDiffers(e.ns.sentFields(m.Message)) {
+		return model.InvalidOperation // SB-PART-3
+	}
 	return status
 }
 
@@ -62,7 +66,7 @@ func (e *Entity) sizeRefusal(m *message.Envelope, ahead int64) model.Cause {
 }
 
 // accept takes in a message that has been checked, and returns its sequence number.
-func (e *Entity) accept(in *incoming) (sequence int64) {
+func (e *Entity) accept(in *incoming, partition int) (sequence int64) {
 	e.acceptedAt = e.ns.now
 	if e.target.RequiresDuplicateDetection {
 		if duplicate := e.target.rememberID(in); duplicate {
@@ -71,7 +75,7 @@ func (e *Entity) accept(in *incoming) (sequence int64) {
 		}
 	}
 	if in.sequence == 0 || in.scheduledAt <= e.ns.now { // A reserved number is good only while the message is scheduled.
-		in.sequence = e.target.nextSequence()
+		in.sequence = e.target.nextSequence(partition)
 	}
 	if e.kind == model.TopicEntity && in.scheduledAt <= e.ns.now {
 		e.publish(in)
@@ -84,10 +88,7 @@ func (e *Entity) accept(in *incoming) (sequence int64) {
 	return in.sequence
 }
 
-func (t *sendTarget) nextSequence() int64 {
-	t.sequence++
-	return t.sequence
-}
-
 // ReserveSequenceNumber returns the number for a message that a transaction schedules here.
-func (e *Entity) ReserveSequenceNumber() int64 { return e.target.nextSequence() }
+func (e *Entity) ReserveSequenceNumber(m message.ID) int64 {
+	return e.target.nextSequence(e.target.partitionFor(m, nil))
+}

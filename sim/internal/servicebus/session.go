@@ -92,7 +92,11 @@ func (s *session) markReady() {
 	_, first := ns.first(&s.ready)
 	s.serial = ns.newSerial()
 	e.readySessions.Prune(len(e.sessions), ns.staleSession)
-	e.readySessions.Push(container.Entry{Key: first.sequence, Tie: s.serial, ID: s.id})
+	rank := first.sequence
+	if e.target.Partitioned { // By number, the sessions of the last partition would wait for all others.
+		rank = int64(first.enqueuedAt)
+	}
+	e.readySessions.Push(container.Entry{Key: rank, Tie: s.serial, ID: s.id})
 	if e.ready.waiters.Head != 0 {
 		ns.wakeups = append(ns.wakeups, wakeup{kind: sessionReady, entity: e})
 	}

@@ -23,6 +23,9 @@ func (e *Entity) Commit(tx *message.Transaction) model.Cause {
 	if status != model.None {
 		return status
 	}
+	if e.spansPartitions(tx) {
+		return model.PartitionKeyMismatch
+	}
 	if !e.ns.Spend(load) {
 		return model.ServiceBusy
 	}
@@ -40,7 +43,7 @@ func (e *Entity) Commit(tx *message.Transaction) model.Cause {
 		in := newIncoming(&send.Envelope)
 		in.sequence = send.Reserved
 		if to := e.ns.entities[send.To]; e.sendsDirectlyTo(to) {
-			send.SequenceNumber = to.accept(&in)
+			send.SequenceNumber = to.accept(&in, to.target.partitionFor(in.message, nil))
 		} else {
 			send.SequenceNumber = e.transfer(to, &in)
 		}
@@ -54,7 +57,11 @@ func (e *Entity) CheckCommit(tx *message.Transaction) model.Cause {
 	_, ofSettlements := e.checkSettlements(tx.Settlements, nil)
 	_, ofCancels := e.checkCancels(tx)
 	_, ofSends := e.checkSendsAndStates(tx)
-	return cmp.Or(ofSettlements, ofCancels, ofSends)
+	status := cmp.Or(ofSettlements, ofCancels, ofSends)
+	if status == model.None && e.spansPartitions(tx) {
+		return model.PartitionKeyMismatch
+	}
+	return status
 }
 
 // sendsDirectlyTo reports whether a send needs no transfer. A topic has no queue for failed transfers, so it makes none.
@@ -133,9 +140,10 @@ func (e *Entity) transfer(to *Entity, in *incoming) (sequence int64) {
 	refusal := to.forwardRefusal(*in)
 	if refusal == model.None {
 		in.hops++
-		return to.accept(in)
+		return to.accept(in, to.target.partitionFor(in.message, nil))
 	}
-	in.sequence, in.scheduledAt, in.reason, in.cause = e.target.nextSequence(), 0, refusal, refusal
+	in.sequence = e.target.nextSequence(e.target.partitionFor(in.message, nil))
+	in.scheduledAt, in.reason, in.cause = 0, refusal, refusal
 	e.transferDeadLetters.enqueue(e.transferDeadLetters.addCopy(in))
 	return 0
 }

@@ -45,13 +45,16 @@ func StopReason(stop *model.Event) string {
 // IsLoss reports whether an event loses a message: a stored copy, or one that a topic holds until it is due.
 func IsLoss(e *model.Event) bool {
 	return e.Kind == model.EventLose ||
-		e.Kind == model.EventUnpark && (e.Cause == model.FailedOver || e.Cause == model.MessagingEntityNotFound)
+		e.Kind == model.EventUnpark && (e.Cause == model.FailedOver || e.Cause.EntityDeleted())
 }
 
 // LossReason says in a short clause why a message is lost.
 func LossReason(loss *model.Event) string {
-	if loss.Cause == model.MessagingEntityNotFound {
+	switch loss.Cause {
+	case model.MessagingEntityNotFound:
 		return loss.Entity + " is deleted"
+	case model.AutoDeletedOnIdle:
+		return loss.Entity + " is deleted by autoDeleteOnIdle"
 	}
 	return Reason(loss.Cause)
 }

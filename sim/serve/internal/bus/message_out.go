@@ -74,7 +74,7 @@ func (l *entityLink) encode(d *message.Delivery, pastDeliveries int32, state mod
 		lockToken = []codec.Value{lockTokenKey, codec.UUID(l.conn.ns.lockTokenOf(d.Token))}
 	}
 	m.DeliveryAnnotations = withSenders(lockToken, m.DeliveryAnnotations)
-	fields.EnqueuedSequenceNumber = int64(d.FirstSequence)
+	fields.EnqueuedSequenceNumber = d.FirstSequence
 	if l.entity.Kind == model.SubscriptionEntity && d.FirstSequence == 0 { // The topic gave it.
 		fields.EnqueuedSequenceNumber = d.SequenceNumber
 	}
