@@ -56,7 +56,7 @@ func (c harmCase) harmWith(t *testing.T, file *scenarios.File, set ...scenarios.
 func TestEveryCureEndsItsHarm(t *testing.T) {
 	// These are about what the file says, and a run shows no harm.
 	tried := []advice.Kind{advice.WrongTier, advice.NotSimulated, advice.Replay, advice.UnusedDependency}
-	for _, c := range slices.Concat(harmCases, productionHarms) {
+	for _, c := range slices.Concat(harmCases, productionHarms, entityHarmCases) {
 		tried = append(tried, c.kind)
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()

@@ -26,6 +26,7 @@ type EntityResult struct {
 	Series Series
 	// SessionOutOfOrder says that a message with a sessionId is among those that finished out of order.
 	SessionOutOfOrder bool
+	DeletedOnIdle     bool // by its autoDeleteOnIdle, or by that of an entity that it belongs to
 }
 
 // ConsumerResult says how many instances a consumer had.

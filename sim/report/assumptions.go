@@ -67,6 +67,7 @@ func serviceBusAssumptions(s *model.Scenario) (c assumptionList) {
 	producer := func(has func(model.Producer) bool) bool { return slices.ContainsFunc(s.Producers, has) }
 	c.addIf(true,
 		"Service Bus delivers the available message with the lowest sequence number, to the receiver that has waited longest.")
+	c = append(c, entityAssumptions(s)...)
 	c.addIf(sessions, "A receiver that asks for the next session gets the free one with the oldest message.")
 	c.addIf(expiry || producer(func(p model.Producer) bool { return p.Message.TimeToLive > 0 }),
 		"Service Bus removes an expired message when a receive reaches it.")

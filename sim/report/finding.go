@@ -52,6 +52,9 @@ func (f finder) sentences(figures []model.FocusFigure) []string {
 	if overload := f.overload(); overload != "" {
 		sentences = append(sentences, overload)
 	}
+	if deletions := f.idleDeletions(); deletions != "" {
+		sentences = append(sentences, deletions)
+	}
 	return sentences
 }
 

@@ -225,6 +225,8 @@ func describeEntity(e *topology.Entity) string {
 	}
 	settings.addIf(e.DeadLetteringOnMessageExpiration, "deadLetteringOnMessageExpiration")
 	settings.addIf(e.RequiresSession, "requiresSession")
+	settings.addIf(e.Partitioned, "partitioned")
+	settings.addIf(e.AutoDeleteOnIdle != 0, "autoDeleteOnIdle: "+topology.Span(e.AutoDeleteOnIdle))
 	settings.addIf(e.RequiresDuplicateDetection, "requiresDuplicateDetection")
 	settings.addIf(e.ForwardTo != "", "forwardTo: "+e.ForwardTo)
 	settings.addIf(e.Kind == model.SubscriptionEntity, text.Plural(len(e.Rules), "rule"))

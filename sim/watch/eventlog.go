@@ -183,6 +183,9 @@ func (n *eventLog) sentenceAbout(e *model.Event, who string) (string, text.Tone)
 	case model.EventExpire:
 		return id + " has expired, and is deleted", text.Bad
 	case model.EventEntityDelete:
+		if e.Cause == model.AutoDeletedOnIdle {
+			return e.Entity + " is deleted, because nobody has used it (autoDeleteOnIdle)", text.Warning
+		}
 		return e.Entity + " is deleted", text.Warning
 	case model.EventRelease:
 		return released(e, who), text.Warning

@@ -67,6 +67,8 @@ func Check(scenario *model.Scenario, file File, budget int) []Finding {
 	for _, e := range sys.entities {
 		loadCheck{a, e}.run()
 	}
+	a.checkPartitions()
+	a.checkIdleDeletion()
 	a.checkUnread()
 	return a.findings
 }

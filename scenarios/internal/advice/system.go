@@ -51,6 +51,7 @@ type entity struct {
 	queue    *fluid.Queue // use demand.queueOf
 
 	looping, expiring bool // a check has found that its messages go round for ever, or expire
+	deletedOnIdle     bool // see isDeletedOnIdle
 }
 
 func newSystem(scenario *model.Scenario, budget int) *system {

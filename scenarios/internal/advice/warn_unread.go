@@ -24,7 +24,7 @@ func (a *adviser) checkUnread() {
 		return
 	}
 	parts := slices.DeleteFunc(slices.Clone(a.entities), func(e *entity) bool {
-		return e.Service != model.ServiceBus || e.Kind == model.TopicEntity
+		return e.Service != model.ServiceBus || e.Kind == model.TopicEntity || e.isDeletedOnIdle()
 	})
 	for _, group := range groupBy(parts, func(e *entity) *entity { return e.top }) {
 		unreadCheck{a, group[0].top, group}.run()

@@ -45,8 +45,7 @@ consumers:
   b: {from: raw, host: functions, messageEncoding: none}
 ---
 queues:
-  idle: {autoDeleteOnIdle: 1h} # => autoDeleteOnIdle is not modelled
-  split: {enablePartitioning: true} # => enablePartitioning is not modelled
+  express: {enableExpress: true} # => enableExpress is not modelled
   plain: {enablePartitioning: false, autoDeleteOnIdle: P10675199DT2H48M5.4775807S}
   daily: {defaultMessageTimeToLive: "24:00:00"} # => is 24 days (FN-CFG-3); for hours, write 24h
 ---

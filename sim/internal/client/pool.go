@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/queuelab/sim/engine"
@@ -63,7 +64,8 @@ type Pool struct {
 	busyUntil time.Duration // when the last busy mark ends, so that most calls need not look at their own
 	loops     loopDetector
 
-	destinations []*destination // by entity id; nil for 0
+	destinations []*destination          // by entity id; nil for 0
+	declared     map[string]*destination // the scenario's, by name in lower case
 	producers    []*producer
 	consumers    []*consumer
 	instances    []*instance
@@ -124,7 +126,7 @@ func NewPool(c Config) (*Pool, error) {
 }
 
 func (p *Pool) addDestinations() {
-	p.destinations = []*destination{nil}
+	p.destinations, p.declared = []*destination{nil}, map[string]*destination{}
 	subscriptions := map[string]uint64{}
 	for e := range p.Service.Entities() {
 		d := p.newDestination(e)
@@ -135,17 +137,20 @@ func (p *Pool) addDestinations() {
 		case e.Parent != "":
 			d.salt = p.destination(e.Parent).salt + uint64(e.Kind)<<44
 		}
-		p.destinations = append(p.destinations, d)
+		p.destinations, p.declared[strings.ToLower(e.Name)] = append(p.destinations, d), d
 	}
 }
 
-// destination returns nil if there is no such entity.
+// destination returns nil if there is no such entity, and the scenario had none.
 func (p *Pool) destination(name string) *destination {
 	id := p.Service.FindAny(name)
+	if id == 0 { // If it has been deleted, the service says so.
+		return p.declared[strings.ToLower(name)]
+	}
 	if int(id) >= len(p.destinations) { // A real client has created it, as for its replies.
 		p.destinations = append(p.destinations, make([]*destination, int(id)+1-len(p.destinations))...)
 	}
-	if p.destinations[id] == nil && id != 0 {
+	if p.destinations[id] == nil {
 		p.destinations[id] = p.newDestination(p.Service.Definition(id))
 	}
 	return p.destinations[id]

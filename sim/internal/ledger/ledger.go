@@ -130,6 +130,10 @@ func (l *Ledger) Read(log *history.Log) []history.Verdict {
 			l.markStop(r)
 		case model.EventOutage, model.EventSlow, model.EventDropLocks, model.EventFailover, model.EventDisconnect:
 			l.mark(r, log.DetailOf(r))
+		case model.EventEntityDelete:
+			if e := l.entityOf(r); e != nil {
+				e.deletedOnIdle = r.Cause == model.AutoDeletedOnIdle
+			}
 		case model.EventStart, model.EventEntity, model.EventClient:
 			l.learn(r, log.DetailOf(r).Definition)
 		}

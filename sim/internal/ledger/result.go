@@ -46,7 +46,7 @@ func (l *Ledger) Result(end time.Duration, pending []int64) (*model.Result, erro
 		capacity := e.capacity(end)
 		backlog := e.copies[model.Available]
 		counted, left := e.withRealClients(inWork[e]), pending[i]+inWork[e]
-		figures := model.EntityResult{Entity: e.Entity, SessionOutOfOrder: counted.sessionOutOfOrder}
+		figures := model.EntityResult{Entity: e.Entity, SessionOutOfOrder: counted.sessionOutOfOrder, DeletedOnIdle: e.deletedOnIdle}
 		figures.Metrics = counted.metrics(left, max(e.peakBacklog, backlog), capacity)
 		counted.setTimes(&figures.Metrics, &waits[i])
 		if e.consumers != nil {

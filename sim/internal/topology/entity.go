@@ -2,6 +2,7 @@ package topology
 
 import (
 	"slices"
+	"time"
 
 	"example.com/queuelab/sim/model"
 )
@@ -17,6 +18,7 @@ type Entity struct {
 	ExternalReaders []string               // the external clients that have asked it for messages
 	Sessions        map[string]SessionLock // those that are locked, by id
 	Deleted         bool
+	DeletedOnIdleAt time.Duration // 0 unless autoDeleteOnIdle has deleted it, or an owner
 }
 
 // IsSideQueue reports whether the entity is a dead-letter or poison queue.

@@ -22,6 +22,7 @@ type Topology struct {
 
 	entityByID     map[model.EntityID]*Entity // deleted ones too
 	entityByName   map[nameKey]*Entity
+	idleByName     map[string]*Entity // the last of each name that autoDeleteOnIdle has deleted
 	producerByName map[string]*model.Producer
 	consumerByName map[string]*model.Consumer
 	isExternal     map[string]bool
@@ -43,6 +44,7 @@ func New() *Topology {
 		RunDefinition:  model.RunDefinition{Until: model.Never},
 		entityByID:     map[model.EntityID]*Entity{},
 		entityByName:   map[nameKey]*Entity{},
+		idleByName:     map[string]*Entity{},
 		producerByName: map[string]*model.Producer{},
 		consumerByName: map[string]*model.Consumer{},
 		isExternal:     map[string]bool{},
@@ -63,6 +65,9 @@ func (t *Topology) Observe(e *model.Event) {
 		t.putEntity(e.Definition.Entity)
 	case model.EventEntityDelete:
 		t.deleteEntity(t.EntityOf(e))
+		if entity := t.EntityOf(e); e.Cause == model.AutoDeletedOnIdle {
+			entity.DeletedOnIdleAt, t.idleByName[entity.Name] = e.At, entity
+		}
 	case model.EventRule:
 		t.EntityOf(e).putRule(e.Definition.Rule.Rule)
 	case model.EventRuleDelete:
@@ -86,6 +91,9 @@ func (t *Topology) Entity(name string) *Entity {
 	}
 	return &Entity{EntityDefinition: model.EntityDefinition{Entity: model.Entity{Name: name}}}
 }
+
+// DeletedOnIdle finds the last entity of this name that autoDeleteOnIdle has deleted, or returns nil.
+func (t *Topology) DeletedOnIdle(name string) *Entity { return t.idleByName[name] }
 
 // EntityOf finds the entity that an event names, even if it is deleted and another has its name.
 func (t *Topology) EntityOf(e *model.Event) *Entity {

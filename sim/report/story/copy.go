@@ -302,7 +302,7 @@ func (c *copyLog) lose(e *model.Event) {
 		c.loseWithConnection(e)
 	case model.FailedOver:
 		c.add(e, "A failover moves the service to its second region, which does not have it")
-	case model.MessagingEntityNotFound:
+	case model.MessagingEntityNotFound, model.AutoDeletedOnIdle:
 		c.add(e, "%s, with every message in it", topology.LossReason(e))
 	}
 }

@@ -101,7 +101,7 @@ func moveProperties(*cureInput) model.Cure { return cure("Move large values into
 
 func sendSingly(in *cureInput) model.Cure {
 	if in.send.offer.Producer == "" {
-		return cure("Give all messages of the transaction one partition key")
+		return cure("Give all messages that the transaction sends or settles one partition key")
 	}
 	return cure("Send messages one by one", set(in.producer().Path(), "batchSize", "1"))
 }

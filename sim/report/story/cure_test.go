@@ -36,7 +36,7 @@ func TestEveryCureEndsItsHarm(t *testing.T) {
 		cureName(takenByProgram, entityCure(receiveInPeekLock)):  true,
 		cureName(removedBeforeWork, entityCure(removeAfterWork)): true,
 	}
-	for _, c := range slices.Concat(holdCures, handlerCures, sendCures, waitCures, productionCures) {
+	for _, c := range slices.Concat(holdCures, handlerCures, sendCures, waitCures, productionCures, entityCures) {
 		t.Run(c.name, func(t *testing.T) {
 			file := scenariotest.File(t, c.scenario)
 			variant := scenariotest.Resolve(t, file)[0]

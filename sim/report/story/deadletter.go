@@ -55,6 +55,8 @@ func (s *sendLog) whyNotForwarded(source *topology.Entity) (string, problem) {
 	switch {
 	case source.ForwardTo == "": // a transaction's send
 		return "its destination is full, disabled or takes no message so large", problem{}
+	case to.ID == 0 && s.run.DeletedOnIdle(to.Name) != nil:
+		return head + whenDeleted(s.run.DeletedOnIdle(to.Name)), problemIn(deletedOnIdle, s.run.DeletedOnIdle(to.Name))
 	case to.ID == 0: // SB-FWD-4
 		return head + "does not exist (forwardTo)", problem{}
 	case to.Status&model.SendDisabled != 0:

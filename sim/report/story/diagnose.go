@@ -59,6 +59,10 @@ func refusalProblem(s *sendLog, cause model.Cause) problem {
 		return problemIn(headerTooLarge, s.to)
 	case cause == model.InvalidOperation && s.lacksSession():
 		return problemIn(missingSessionID, s.to)
+	case cause == model.InvalidOperation && s.partitionKeyDiffers():
+		return problemIn(partitionKeyNotSession, s.to)
+	case cause == model.MessagingEntityNotFound && s.to.DeletedOnIdleAt != 0:
+		return problemIn(deletedOnIdle, s.to)
 	case cause == model.ServiceDown:
 		return problem{kind: sendInOutage, entity: s.to, limit: s.run.longestOutage(s.to.Service.String())}
 	}
@@ -91,6 +95,8 @@ func forwardsToUnread(run *runStats, entity *topology.Entity) bool {
 func lossProblem(m *messageLog, e *model.Event) problem {
 	switch entity := m.run.EntityOf(e); {
 	case entity.Service == model.Storage || e.Cause == model.MessagingEntityNotFound:
+	case e.Cause == model.AutoDeletedOnIdle:
+		return problemIn(deletedOnIdle, entity)
 	case e.Cause == model.FailedOver:
 		return problemIn(notReplicated, entity)
 	case entity.Kind == model.DirectEntity:

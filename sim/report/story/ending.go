@@ -166,6 +166,8 @@ func (m ending) lost(f fateRecord) remark {
 	switch {
 	case f.event.Kind == model.EventComplete:
 		return lostWork(f)
+	case f.cause == model.AutoDeletedOnIdle:
+		return lostOnIdle(f)
 	case f.cause == model.MessagingEntityNotFound && f.entity.Kind == model.DeadLetterEntity: // SB-DLQ-1
 		return remarkOf(deadLetterPage, "Lost. A dead-letter queue is deleted with its queue or subscription.")
 	case f.cause == model.MessagingEntityNotFound:
@@ -300,6 +302,8 @@ func (m ending) outOfOrder(f fateRecord) remark {
 		return remarkOf(queuesPage, how)
 	case entity.Service == model.Storage:
 		return remarkOf(comparedPage, how+" Storage queues promise no order.")
+	case m.send.mayBePassedInPartitions(entity) && !cameBack:
+		return outOfOrderInPartitions(entity)
 	case !entity.RequiresSession:
 		return remarkOf(sessionsPage, how+" Only sessions guarantee the order of processing (requiresSession).",
 			problemIn(noSessions, entity))

@@ -28,10 +28,12 @@ const (
 	removedBeforeWork
 	directCall
 	notReplicated
+	deletedOnIdle
 
 	tooLarge
 	headerTooLarge
 	mixedPartitionKeys
+	partitionKeyNotSession
 	missingSessionID
 	entityDisabled
 	senderDenied
@@ -75,6 +77,7 @@ const (
 	sentAgain
 	replyMisrouted
 	noSessions
+	spreadOverPartitions
 	prefetchReorders
 	callsShareSession
 
@@ -116,6 +119,7 @@ var cures = [problemCount][]cureSizer{
 	removedBeforeWork: {entityCure(removeAfterWork)},
 	directCall:        {entityCure(addQueue)},
 	notReplicated:     {entityCure(replicateSynchronously)},
+	deletedOnIdle:     {entityCure(keepEntity)},
 
 	tooLarge:           {entityCure(raiseMessageSize), senderCure(useClaimCheck)},
 	headerTooLarge:     {entityCure(moveProperties)},
@@ -126,6 +130,9 @@ var cures = [problemCount][]cureSizer{
 	throttled:          {entityCure(paceSends), entityCure(addCapacity)},
 	sendInOutage:       {senderCure(retryLonger)},
 	delayPastExpiry:    {senderCure(raiseTimeToLive)},
+
+	partitionKeyNotSession: {senderCure(removePartitionKey)},
+	spreadOverPartitions:   {senderCure(sharePartitionKey)},
 
 	forwardsToDeadEnd:     {entityCure(removeRules)},
 	fullOfUnread:          {entityCure(removeRules), entityCure(addReader)},
@@ -170,7 +177,7 @@ var cures = [problemCount][]cureSizer{
 // curesFor must wait for the end of the run, since a cure is sized for all of its traffic.
 func curesFor(m *messageLog, p problem) (alternatives []model.Cure) {
 	for _, sizer := range cures[p.kind] {
-		if c := sizer.size(&cureInput{p, m.run, m.send}); c.Text != "" && !p.entity.Deleted {
+		if c := sizer.size(&cureInput{p, m.run, m.send}); c.Text != "" && (!p.entity.Deleted || p.entity.DeletedOnIdleAt != 0) {
 			alternatives = append(alternatives, c)
 		}
 	}

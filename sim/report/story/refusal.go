@@ -43,6 +43,10 @@ func (s *sendLog) whyRefused(e *model.Event) string {
 		return to.Name + " takes no sends (status)"
 	case cause == model.InvalidOperation && s.lacksSession():
 		return fmt.Sprintf("it has no sessionId, and %s needs one (requiresSession)", to.Name)
+	case cause == model.InvalidOperation && s.partitionKeyDiffers():
+		return "its partitionKey is not its sessionId"
+	case cause == model.MessagingEntityNotFound && to.DeletedOnIdleAt != 0:
+		return to.Name + " " + whenDeleted(to)
 	case s.external: // The reasons below rest on the sender's settings.
 	case cause == model.RequestBodyTooLarge:
 		setting := "encoding"
@@ -52,7 +56,7 @@ func (s *sendLog) whyRefused(e *model.Event) string {
 		return fmt.Sprintf("Base64 makes it %s bytes, and the limit is %s (%s)",
 			text.Count((size+2)/3*4), text.Count(model.MaxStorageMessage), setting)
 	case cause == model.PartitionKeyMismatch && s.offer.Producer == "": // SB-PART-7
-		return to.Name + " is partitioned, and the messages of the transaction do not all have one partition key (transaction)"
+		return to.Name + " is partitioned, and what the transaction sends and settles does not have one partition key (transaction)"
 	case cause == model.PartitionKeyMismatch:
 		return to.Name + " is partitioned, and the messages of its batch do not all have one partition key (batchSize)"
 	case cause == model.InvalidQueryParameterValue:
@@ -117,7 +121,11 @@ func (s *sendLog) refusedRemark(f fateRecord) remark {
 		return refused(quotasPage, ". %s", whyFull(f.problems[0]))
 	case cause == model.PartitionKeyMismatch: // SB-PART-2, SB-PART-6
 		return refused(partitioningPage, ". A partitioned entity takes a batch or a transaction only if all its messages "+
-			"have one key: the sessionId, or else the partitionKey, or else with duplicate detection the messageId.")
+			"have one key: the sessionId, or else the partitionKey, or else with duplicate detection the messageId.%s", s.settlementNote())
+	case cause == model.InvalidOperation && s.partitionKeyDiffers(): // SB-PART-3
+		return refused(partitioningPage, ". A sessionId is also the partition key, so the two must be equal.")
+	case cause == model.MessagingEntityNotFound && s.to.DeletedOnIdleAt != 0:
+		return refused(expirationPage, ". A deleted entity does not come back when something is sent to it.")
 	case cause.Throttled():
 		return refused(throttlingPageFor(cause), ". A throttled call does nothing, so it is safe to try again later.")
 	case cause.Unauthorized():
