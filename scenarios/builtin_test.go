@@ -109,6 +109,7 @@ var suggestions = map[string]struct{ variant, expect string }{
 	"message-size":        {"", `{completed: 6, operations: ">= 30"}`},
 	"large-backlog":       {"", `{pending: 81920}`},
 	"throttling":          {"", `{throttled: ">= 40", lastRunEnd: "> 10s"}`},
+	"partitions":          {"", `{outOfOrder: 0, completed: 300}`},
 	"server-logs":         {"", `{logged: "< 80"}`},
 	"geo-recovery":        {"", `{lost: 300}`},
 	"access-control":      {"", `{completed: 0, sendFailed: 100}`},

@@ -75,12 +75,16 @@ func (c *Client) Get(from string, count int, visibilityTimeout time.Duration) ([
 }
 
 // Peek shows the first messages of an entity of either service, and changes nothing.
-func (c *Client) Peek(in string, count int) ([]*Message, error) {
+// On a partitioned entity, they are those of one partition.
+func (c *Client) Peek(in string, count int) ([]*Message, error) { return c.PeekFrom(in, 0, count) }
+
+// PeekFrom is [Client.Peek] from a sequence number upwards. Storage has no such numbers, and ignores it.
+func (c *Client) PeekFrom(in string, sequenceNumber int64, count int) ([]*Message, error) {
 	id := c.service.Resolve(in)
 	if c.onStorage(in) {
 		peeked, status := c.client.PeekMessages(id, count, nil)
 		return c.describe(id, peeked), errorOf(status)
 	}
-	peeked, status := c.client.Peek(id, c.sessions[id].Token, 0, count, nil)
+	peeked, status := c.client.Peek(id, c.sessions[id].Token, sequenceNumber, count, nil)
 	return c.describe(id, peeked), errorOf(status)
 }

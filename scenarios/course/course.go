@@ -37,7 +37,7 @@ var lessons = []Lesson{
 	{10, "replies", "Replies and routing", []string{"request-reply", "multicast-reply", "multiplexing", "multiplexed-reply"}},
 	{11, "once", "Once, and all or nothing", []string{"duplicate-detection", "transactions"}},
 	{12, "time", "Time", []string{"time-to-live", "scheduled-delivery", "deferral", "back-off"}},
-	{13, "going-faster", "Going faster", []string{"batching", "prefetch", "throttling"}},
+	{13, "going-faster", "Going faster", []string{"batching", "prefetch", "throttling", "partitions"}},
 	{14, "access-and-disasters", "Access and disasters", []string{"access-control", "geo-recovery"}},
 	{15, "storage-queues", "Storage queues", []string{"storage-basics"}},
 	{16, "visibility", "Visibility, pop receipts and poison", []string{"progress-tracking"}},

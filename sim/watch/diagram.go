@@ -93,7 +93,20 @@ func (d *diagram) build() []text.Line {
 			d.addReaders(side)
 		}
 	}
+	for _, entity := range d.deletedOnIdle {
+		d.gap()
+		d.add(func() text.Line { return d.deletedRow(entity) })
+	}
 	return d.rows
+}
+
+// deletedRow stands for an entity that autoDeleteOnIdle has deleted, and for its consumers, which can only fail.
+func (d *diagram) deletedRow(entity *topology.Entity) text.Line {
+	about := "DELETED when idle"
+	if len(entity.Readers) > 0 {
+		about += ", so " + entity.Readers[0].Name + " gets nothing"
+	}
+	return spread(text.NewLine(text.Strong, entity.Name), text.NewLine(text.Bad, about), d.width)
 }
 
 func (d *diagram) senderRow(s *senderView) text.Line {
@@ -186,6 +199,8 @@ func (d *diagram) entityHeading(entity *entityView) text.Line {
 		about = text.NewLine(text.Faint, text.Plural(len(entity.Sessions), "session")+" locked")
 	case entity.Kind == model.SubscriptionEntity:
 		about = text.NewLine(text.Faint, "subscription")
+	case entity.Partitioned:
+		about = text.NewLine(text.Faint, "queue, "+text.Plural(d.ServiceBus.PartitionCount(&entity.SendSettings), "partition"))
 	}
 	return spread(d.entityName(entity), about, d.width)
 }

@@ -17,6 +17,8 @@ type runView struct {
 	preview *preview
 	senders []*senderView
 	workers []*workerView
+	// deletedOnIdle is only of a simulation, since a real program can make any number of temporary entities.
+	deletedOnIdle []*topology.Entity
 
 	entityViews  map[*topology.Entity]*entityView
 	senderByName map[string]*senderView
@@ -117,6 +119,9 @@ func (v *runView) move(e *model.Event) {
 		v.addClient(e.Definition.Client)
 	case model.EventEntityDelete:
 		maps.DeleteFunc(v.entityViews, func(entity *topology.Entity, _ *entityView) bool { return entity.Deleted })
+		if entity := v.EntityOf(e); e.Cause == model.AutoDeletedOnIdle && !entity.IsSideQueue() && len(v.External) == 0 {
+			v.deletedOnIdle = append(v.deletedOnIdle, entity)
+		}
 	case model.EventForward:
 		v.viewOf(v.Entity(e.Target)).published++
 	case model.EventOffer:

@@ -146,6 +146,23 @@ class Transactions : Fixture
         await Holds(queue);
     }
 
+    public async Task SettlementsInOnePartitionOnly() // SB-PART-9
+    {
+        var queue = await Queue(q => q.EnablePartitioning = true);
+        await Send(queue, new ServiceBusMessage { PartitionKey = "1" });
+        await Send(queue, new ServiceBusMessage { PartitionKey = "2" });
+        var receiver = Client.CreateReceiver(queue);
+        var (first, second) = (await receiver.ReceiveMessageAsync(), await receiver.ReceiveMessageAsync());
+        await RollBack(async () =>
+        {
+            await receiver.CompleteMessageAsync(first);
+            await Throws<InvalidOperationException>(() => receiver.CompleteMessageAsync(second));
+        });
+        await receiver.CompleteMessageAsync(first);
+        await receiver.CompleteMessageAsync(second);
+        await Holds(queue);
+    }
+
     public async Task ALockThatEndsBeforeTheCommitFailsIt() // SB-TX-1
     {
         var queue = await Queue(q => q.LockDuration = ShortestLock);

@@ -22,17 +22,18 @@ var (
 	visibilityKey = key{Name: "visibilityTimeout", Values: times}
 	receiptKey    = key{Name: "popReceipt", Aliases: []string{"receipt"}, Values: []string{"r1"}}
 	modeKey       = key{Name: "mode", Aliases: []string{"receiveMode"}, Values: []string{"peek-lock", "receive-and-delete"}}
+	sequenceKey   = key{Name: "sequenceNumber", Whole: true}
 	heldKeys      = []key{asKey, fromKey}
 
 	serviceBusReceiveKeys = []key{
 		modeKey, {Name: "wait", Aliases: []string{"maxWaitTime"}, Values: times},
-		{Name: "prefetchCount", Aliases: []string{"prefetch"}, Whole: true}, {Name: "sequenceNumber", Whole: true},
+		{Name: "prefetchCount", Aliases: []string{"prefetch"}, Whole: true}, sequenceKey,
 	}
 )
 
 // A scenario accepts these keys, but nothing in the sandbox would show their effect.
 var unsimulatedKeys = []string{
-	"autoDeleteOnIdle", "enableBatchedOperations", "enableExpress", "supportOrdering", "latency", "logging", "account", "parameters",
+	"enableBatchedOperations", "enableExpress", "supportOrdering", "latency", "logging", "account", "parameters",
 }
 
 // The sandbox has words or commands for what these keys hold.

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"example.com/queuelab/sim/kit/text"
@@ -69,6 +70,10 @@ func (st *step) addEvents(r *report) {
 			r.add(e.At, n, "%s {is|are} forwarded from %s to %s.", place(e.Entity), e.Target)
 		case model.EventSessionRelease:
 			addSessionRelease(r, e)
+		case model.EventEntityDelete:
+			if e.Cause == model.AutoDeletedOnIdle {
+				st.addIdleDeletion(r, e)
+			}
 		}
 	}
 	st.addAnswers(r, events)
@@ -169,10 +174,30 @@ func addSessionRelease(r *report, e model.Event) {
 	}
 }
 
+// addIdleDeletion tells of a queue, topic or subscription, and takes it off the list.
+func (w *world) addIdleDeletion(r *report, e model.Event) {
+	i := slices.IndexFunc(w.entities, func(d *model.EntityDefinition) bool { return d.ID == e.EntityID })
+	if i < 0 { // a dead-letter queue
+		return
+	}
+	gone, why := w.entities[i], " with its topic."
+	if topic := w.Entity(gone.Parent); gone.Parent == "" || topic != nil {
+		why = ": nobody has used it for " + span(gone.AutoDeleteOnIdle) + " (autoDeleteOnIdle)."
+	} else if gone.AutoDeleteOnIdle != 0 { // Either its own time or its topic's has passed.
+		why = " (autoDeleteOnIdle)."
+	}
+	r.addText(e.At, text.Literal(text.Normal, "The %s %s is deleted at %s%s", kindName(gone.Entity), gone.Name, clock(e.At), why))
+	w.entities = slices.Delete(slices.Clone(w.entities), i, i+1)
+	delete(w.given, gone.ID)
+}
+
 func addLoss(r *report, e model.Event) {
-	if e.Cause == model.FailedOver {
+	switch e.Cause {
+	case model.AutoDeletedOnIdle:
+		r.add(e.At, int(e.Offer), "%s {is|are} deleted with %s.", place(e.Entity))
+	case model.FailedOver:
 		r.add(e.At, int(e.Offer), "%s {is|are} not in %s any more: {it was|they were} not copied to the second region.", place(e.Entity))
-	} else {
+	default:
 		r.add(e.At, int(e.Offer), "%s {is|are} deleted with it.")
 	}
 }

@@ -47,11 +47,11 @@ var (
 		},
 		"SETTLE":   {"complete", "abandon", "dead-letter", "defer", "renew", "delete", "cancel", "reply"},
 		"NUMBER":   {"1", "1", "2", "3", "4", "1-2"},
-		"TIME":     {"1s", "5s", "11s", "3m"},
+		"TIME":     {"1s", "5s", "11s", "3m", "6m"},
 		"PLAIN":    {"begin", "begin crossEntity=true", "commit", "commit", "rollback", "crash", "close", "get-state", "renew session"},
 		"ONENTITY": {"peek", "accept", "delete", "clear"},
 		"ENTITYKEY": {"", "forwardTo=q", "forwardTo=t", "forwardDeadLetteredMessagesTo=s", "status=Disabled", "status=Active",
-			"lockDuration=5s"},
+			"lockDuration=5s", "autoDeleteOnIdle=5m", "autoDeleteOnIdle=5m", "enablePartitioning=true"},
 		"KIND":    {"queue", "topic", "subscription", "storage-queue"},
 		"SERVICE": {"", "servicebus", "storage"},
 	}

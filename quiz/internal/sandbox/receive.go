@@ -3,7 +3,6 @@ package sandbox
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -41,7 +40,7 @@ func (st *step) receive() error {
 	}
 	mode := decode(st, "mode", yf.Enum[model.Mode](modeKey.Values...), model.PeekLock)
 	count, wait := st.number("count", 1, 1, maxCount), st.duration("wait", 0)
-	prefetch, sequenceNumber := int32(st.number("prefetchCount", 0, 0, maxCount)), st.number("sequenceNumber", 0, 1, math.MaxInt32)
+	prefetch, sequenceNumber := int32(st.number("prefetchCount", 0, 0, maxCount)), st.sequenceNumber(0)
 	var buffered int32
 	if c := st.findClient(st.actorName()); c != nil {
 		_, buffered = c.Buffered(from.Name)
@@ -69,8 +68,8 @@ func (st *step) receive() error {
 	c := st.actor()
 	if sequenceNumber > 0 {
 		st.declareReceiver(c, from, model.PeekLock, 0)
-		st.show(sdk.ReceiveDeferred(int64(sequenceNumber)))
-		messages, err := c.ReceiveDeferred(from.Name, int64(sequenceNumber))
+		st.show(sdk.ReceiveDeferred(sequenceNumber))
+		messages, err := c.ReceiveDeferred(from.Name, sequenceNumber)
 		st.sayReceived(call{op: model.OpReceiveDeferred, entity: from, client: c}, messages, err)
 		return nil
 	}
@@ -261,9 +260,12 @@ func (st *step) peek() error {
 	if err != nil {
 		return err
 	}
-	count := st.number("count", peekCount, 1, maxCount)
+	count, first := st.number("count", peekCount, 1, maxCount), st.sequenceNumber(1)
 	if st.err != nil {
 		return st.err
+	}
+	if st.has("sequenceNumber") && from.Service == model.Storage {
+		return cannot("A Storage queue has no sequence numbers. A peek always reads its first messages.")
 	}
 	c, about := st.actor(), call{op: model.OpPeek, entity: from}
 	if about.client = c; from.Service == model.Storage {
@@ -272,9 +274,10 @@ func (st *step) peek() error {
 		st.show(sdk.PeekStorage(count))
 	} else {
 		st.declareReceiver(c, from, model.PeekLock, 0)
-		st.show(sdk.Peek(count))
+		st.show(sdk.Peek(count, first))
 	}
-	switch messages, err := c.Peek(from.Name, count); {
+	messages, err := c.PeekFrom(from.Name, first, count)
+	switch {
 	case err != nil:
 		st.refused(err, about)
 	case len(messages) == 0:
@@ -287,6 +290,10 @@ func (st *step) peek() error {
 			st.say("%s%s", labelOf(m), describePeeked(m))
 			st.sayProperties(st.propertiesOf(m))
 		}
+	}
+	if len(messages) > 0 && st.isPartitioned(from.Name) {
+		st.say("A peek reads one partition. To read on: peek %s sequenceNumber=%d", shortName(from.Name),
+			messages[len(messages)-1].Fields.SequenceNumber+1)
 	}
 	return nil
 }

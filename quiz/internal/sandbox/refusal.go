@@ -174,7 +174,8 @@ func (st *step) explainInvalid(cause model.Cause, c call) string {
 	e, sends := c.entity, c.op == model.OpSend
 	switch _, inSession := c.client.Session(e.Name); {
 	case cause == model.PartitionKeyMismatch:
-		return e.Name + " is partitioned, so the messages of a batch or a transaction need one partitionKey."
+		return e.Name + " is partitioned, so the messages of a batch or a transaction need one partitionKey. " +
+			"That includes those that a transaction settles."
 	case sends && e.Kind == model.SubscriptionEntity:
 		return "nobody can send to a subscription. Send to its topic, " + e.Parent + "."
 	case sends && e.Kind.IsDeadLetterQueue():

@@ -173,6 +173,17 @@ func (st *step) number(key string, otherwise, low, high int) int {
 	return decode(st, key, yf.Int(low, high), otherwise)
 }
 
+// sequenceNumber takes all 64 bits, since a partition is in the top ones (SB-ORD-2).
+func (st *step) sequenceNumber(otherwise int64) int64 {
+	return decode(st, sequenceKey.Name, yf.Scalar("a whole number", nil, func(s string) (int64, error) {
+		n, err := units.ParseInteger(s)
+		if err == nil && n < 1 {
+			err = mistake("a sequence number is 1 or more")
+		}
+		return n, err
+	}), otherwise)
+}
+
 func (st *step) duration(key string, otherwise time.Duration) time.Duration {
 	return decode(st, key, yf.Scalar("a time", nil, parseTime), otherwise)
 }

@@ -87,6 +87,9 @@ func (st *step) showCopy(m *sim.Message) {
 		"SequenceNumber: "+strconv.FormatInt(m.Fields.SequenceNumber, 10), "DeliveryCount: "+count,
 		"EnqueuedTime: "+clock(m.EnqueuedAt), "ExpiresAt: "+expires))
 	st.sayList("Application properties", applicationProperties(m))
+	if st.isPartitioned(m.Entity.Name) {
+		st.say("The top 16 bits of its sequence number name partition %d.", model.PartitionOfSequenceNumber(m.Fields.SequenceNumber))
+	}
 }
 
 func (w *world) describeState(m *sim.Message) string {
@@ -121,6 +124,8 @@ func describeFate(e model.Event) string {
 		what = "it had expired, and was removed"
 	case e.Cause == model.FailedOver:
 		what = "it was lost in a failover"
+	case e.Cause == model.AutoDeletedOnIdle:
+		what = "it was deleted with its queue or subscription"
 	case e.Cause == model.CancelledBySender:
 		what = "it was cancelled"
 	case e.From == model.Taken:
@@ -175,6 +180,9 @@ func settingsOf(e *model.EntityDefinition) (all []string) {
 	}
 	if e.RequiresDuplicateDetection {
 		values["duplicateDetectionHistoryTimeWindow"] = span(e.DuplicateDetectionHistoryTimeWindow)
+	}
+	if e.AutoDeleteOnIdle != 0 {
+		values["autoDeleteOnIdle"] = span(e.AutoDeleteOnIdle)
 	}
 	if e.Partitioned {
 		values["enablePartitioning"] = "true"

@@ -163,8 +163,9 @@ func messageVerbs() []*verb {
 			example: withReceived, run: (*step).receive, first: aSource, keys: withAs([]key{countKey, visibilityKey}, serviceBusReceiveKeys),
 		},
 		{
-			name: "peek", usage: "peek NAME [count=N]", about: "Reads the first messages, and changes nothing.",
-			example: then(withMessage, "peek orders"), run: (*step).peek, first: aSource, keys: withAs([]key{countKey}),
+			name: "peek", usage: "peek NAME [count=N] [sequenceNumber=N]", about: "Reads the first messages, and changes nothing.",
+			example: then(withMessage, "peek orders"), run: (*step).peek, first: aSource,
+			keys: withAs([]key{countKey, sequenceKey}),
 		},
 		settlement("complete", model.OpComplete, "Tells Service Bus that the work is done, so that it removes the message."),
 		settlement("abandon", model.OpAbandon, "Releases the lock, so that the message can be received again."),

@@ -79,6 +79,12 @@ func (w *world) names(fits func(*model.EntityDefinition) bool) (names []string) 
 	return names
 }
 
+// isPartitioned also holds for the subscriptions and dead-letter queues of a partitioned entity.
+func (w *world) isPartitioned(name string) bool {
+	e := w.Entity(name)
+	return e != nil && (e.Partitioned || e.Parent != "" && w.isPartitioned(e.Parent))
+}
+
 func (w *world) subscriptionsOf(topic string) []string {
 	return w.names(func(e *model.EntityDefinition) bool { return e.Parent == topic })
 }

@@ -110,8 +110,8 @@
     th: >-
       การตั้งค่าให้ลบทั้ง queue, topic หรือ subscription เมื่อไม่มีใครใช้งานนานตามที่กำหนด message ข้างในจะถูกลบไปด้วย
   serviceBus:
-    en: Off by default. `AutoDeleteOnIdle` is 5 minutes or more.
-    th: ปิดอยู่โดย default ค่า `AutoDeleteOnIdle` ต้องเป็น 5 นาทีขึ้นไป
+    en: Off by default. `AutoDeleteOnIdle` is 5 minutes or more. The Basic tier does not have it.
+    th: ปิดอยู่โดย default ค่า `AutoDeleteOnIdle` ต้องเป็น 5 นาทีขึ้นไป และใช้บน Basic tier ไม่ได้
   storageQueue:
     en: Not available.
     th: ไม่รองรับ

@@ -115,32 +115,6 @@
       เก็บ event ได้นานสุด 1 วันบน Basic, 7 วันบน Standard และ 90 วันบน Premium กับ Dedicated โดย Basic ไม่รองรับ
       protocol Kafka และไม่มี Capture ที่ใช้บันทึก stream ลง storage ทุก tier ไม่มี lock และไม่มี dead-letter queue
 
-- term: partition
-  topics: [throttling, large-backlog, events]
-  prose: [partition, partition key]
-  names: [partitioned queue]
-  code: [EnablePartitioning]
-  see: [queue size, Event Hubs, FIFO]
-  rules: [SB-PART-1, SB-PART-2, SB-PART-5, SB-LIM-7, CH-EH-2, SB-CFG-11, SQ-SCALE-2]
-  source: /azure/service-bus-messaging/service-bus-partitioning
-  definition:
-    en: >-
-      One of several parts in which a queue, a topic or an event hub stores its data. Messages with the same partition
-      key go to the same partition. There is no order between partitions.
-    th: >-
-      ส่วนย่อยที่ queue, topic หรือ event hub ใช้แบ่งเก็บข้อมูล โดย message ที่มี partition key เดียวกันจะอยู่ใน
-      partition เดียวกัน และไม่มีลำดับระหว่าง partition
-  serviceBus:
-    en: >-
-      Off by default. On Basic and Standard, a partitioned entity has 16. On Premium, you choose 1, 2 or 4 for the whole
-      namespace.
-    th: >-
-      ปิดอยู่โดย default บน Basic และ Standard ถ้าเปิดใช้ entity จะมี 16 partition บน Premium เลือกได้ 1, 2 หรือ 4
-      สำหรับทั้ง namespace
-  storageQueue:
-    en: No such setting. Use several queues instead.
-    th: ไม่มีการตั้งค่านี้ ให้ใช้หลาย queue แทน
-
 - term: consumer group
   topics: [events]
   prose: [consumer group]

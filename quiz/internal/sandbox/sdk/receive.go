@@ -81,11 +81,11 @@ func ReceiveDeferred(sequenceNumber int64) Code {
 		py("[message] = receiver.receive_deferred_messages", n))
 }
 
-// Peek peeks at the first messages. A receiver goes on from its last peek unless it is told where to start (SB-PEEK-3).
-func Peek(count int) Code {
-	n := strconv.Itoa(count)
-	return both(cs("var peeked = await receiver.PeekMessagesAsync", n, "fromSequenceNumber: 1"),
-		py("peeked = receiver.peek_messages", n, "sequence_number=1"))
+// Peek peeks at messages from a sequence number. A receiver goes on from its last peek unless it is told where to start (SB-PEEK-3).
+func Peek(count int, sequenceNumber int64) Code {
+	n, from := strconv.Itoa(count), strconv.FormatInt(sequenceNumber, 10)
+	return both(cs("var peeked = await receiver.PeekMessagesAsync", n, "fromSequenceNumber: "+from),
+		py("peeked = receiver.peek_messages", n, "sequence_number="+from))
 }
 
 var settlements = map[model.Operation][2]string{

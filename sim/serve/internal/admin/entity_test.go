@@ -113,6 +113,8 @@ func TestEachTierHasItsOwnSettings(t *testing.T) {
 	info.has(t, http.StatusOK, "MessagingSKU", "Basic", "NamespaceType", "Messaging")
 	assert.NotContains(t, info.body, "MessagingUnits")
 	basic.create("/orders", "Queue").has(t, http.StatusCreated, "DefaultMessageTimeToLive", "P14D")
+	basic.put("/replies", "Queue", elements("AutoDeleteOnIdle", "PT5M")).isError(t, http.StatusBadRequest, "SB-TIER-2")
+	basic.create("/kept", "Queue", "AutoDeleteOnIdle", unlimited).has(t, http.StatusCreated, "AutoDeleteOnIdle", unlimited)
 	basic.put("/sales", "Topic", "").isError(t, http.StatusBadRequest, "SB-TIER-2")
 }
 

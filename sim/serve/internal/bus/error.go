@@ -107,7 +107,8 @@ func refusal(op model.Operation, e *model.EntityDefinition, status model.Cause) 
 		return amqp.Errorf(amqp.UnauthorizedAccess, "Unauthorized access. The token for '%s' has expired, or the namespace has "+
 			"local authentication switched off.", address.Path(e))
 	case model.PartitionKeyMismatch:
-		return amqp.Errorf(amqp.NotAllowed, "On a partitioned entity, all messages of a batch or a transaction need one partition key.")
+		return amqp.Errorf(amqp.NotAllowed, "On a partitioned entity, all messages of a batch or a transaction need one partition key. "+
+			"That includes those that a transaction settles.")
 	case model.InvalidOperation:
 		return &amqp.Error{Condition: amqp.NotAllowed, Description: whyNotAllowed(op, e)}
 	}

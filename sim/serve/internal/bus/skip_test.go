@@ -122,10 +122,9 @@ func TestASkipPassesTheEntitiesOwnTimes(t *testing.T) {
 	s := scenariotest.Variants(t, `
 queues:
   q: {defaultMessageTimeToLive: 1h, requiresDuplicateDetection: true, duplicateDetectionHistoryTimeWindow: 10m}
-  other: {}
-  sessions: {}
+  other: {autoDeleteOnIdle: 1h}
+  sessions: {autoDeleteOnIdle: 1h}
 `)[0]
-	s.Queues[1].AutoDeleteOnIdle, s.Queues[2].AutoDeleteOnIdle = time.Hour, time.Hour
 	withScenario(t, s, func(t *testing.T, f fixture) {
 		c, idle := f.connect(), f.connect()
 		sender, withID := c.Sender("q"), (&amqp.Message{Properties: codec.List(str("id")), Body: text("m")}).Encode().Join()
