@@ -67,7 +67,7 @@ func TestRandomScenariosWithEntityKeys(t *testing.T) {
 	t.Parallel()
 	seen := map[string]int{}
 	for seed := *firstScenario; seed < *firstScenario+*scenarioCount/2; seed++ {
-		file := addEntityKeys(withDisconnects(randomScenario(seed), seed), seed)
+		file := addEntityKeys(withProductionKeys(withDisconnects(randomScenario(seed), seed), seed), seed)
 		s, err := resolve(file)
 		require.NoError(t, err, "seed %d", seed)
 		if err := examine(s, seen); err != nil {

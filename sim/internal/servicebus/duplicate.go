@@ -42,13 +42,11 @@ func (t *sendTarget) rememberID(in *incoming) (duplicate bool) {
 
 // duplicateKey is the MessageId, and on a partitioned entity the partition key too (SB-DUP-2).
 func (t *sendTarget) duplicateKey(in *incoming) string {
-	ns, fields := t.owner.ns, in.edited
-	switch {
-	case fields == nil && !t.Partitioned:
+	ns := t.owner.ns
+	if in.edited == nil && !t.Partitioned {
 		return ns.messages.MessageID(in.message)
-	case fields == nil:
-		fields = ns.sentFields(in.message)
 	}
+	fields := ns.sentFields(in.message, in.edited)
 	id := fields.Routed(filter.MessageID).Text() // F-ACT-10
 	if !t.Partitioned {
 		return id

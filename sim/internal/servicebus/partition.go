@@ -24,11 +24,8 @@ func (t *sendTarget) partitionFor(m message.ID, edited *filter.Message) int {
 	return t.choosePartition(m, edited)
 }
 
-func (t *sendTarget) choosePartition(m message.ID, fields *filter.Message) int {
-	if fields == nil {
-		fields = t.owner.ns.sentFields(m)
-	}
-	if key := t.PartitionKey(fields); !key.IsNull() {
+func (t *sendTarget) choosePartition(m message.ID, edited *filter.Message) int {
+	if key := t.PartitionKey(t.owner.ns.sentFields(m, edited)); !key.IsNull() {
 		return t.partitionOf(key.Text())
 	}
 	p := &t.partitioning
@@ -54,7 +51,7 @@ func (t *sendTarget) mixesPartitionKeys(batch []message.Envelope) bool {
 	if !t.Partitioned {
 		return false
 	}
-	keyOf := func(m message.Envelope) filter.Value { return t.PartitionKey(t.owner.ns.sentFields(m.Message)) }
+	keyOf := func(m message.Envelope) filter.Value { return t.PartitionKey(t.owner.ns.sentFields(m.Message, m.Edited)) }
 	first := keyOf(batch[0])
 	return slices.ContainsFunc(batch[1:], func(m message.Envelope) bool { return keyOf(m) != first })
 }
@@ -64,7 +61,7 @@ func (e *Entity) lacksOnePartitionKey(sends []message.Send) bool {
 	var shared filter.Value
 	for i := range sends {
 		if to := e.ns.entities[sends[i].To].target; to.Partitioned {
-			fields := e.ns.sentFields(sends[i].Message)
+			fields := e.ns.sentFields(sends[i].Message, sends[i].Edited)
 			key := fields.System[filter.ViaPartitionKey]
 			if key.IsNull() || to == e.target {
 				key = to.PartitionKey(fields)
@@ -99,14 +96,17 @@ func (e *Entity) spansPartitions(tx *message.Transaction) bool {
 	}
 	for i := range tx.Sends {
 		if send := &tx.Sends[i]; send.To == t.owner.id {
-			touched.add(t.partitionOf(t.PartitionKey(e.ns.sentFields(send.Message)).Text()))
+			touched.add(t.partitionOf(t.PartitionKey(e.ns.sentFields(send.Message, send.Edited)).Text()))
 		}
 	}
 	return touched.len() > 1
 }
 
-// sentFields returns a message as its sender made it, good until the next message is described.
-func (ns *Namespace) sentFields(m message.ID) *filter.Message {
+// sentFields returns a message as it comes in: its edit, or else as its sender made it, good until the next is described.
+func (ns *Namespace) sentFields(m message.ID, edited *filter.Message) *filter.Message {
+	if edited != nil {
+		return edited
+	}
 	ns.describedIn = nil
 	ns.messages.Describe(m, &ns.described)
 	return &ns.described

@@ -31,7 +31,7 @@ func (e *Entity) Send(batch []message.Envelope) model.Cause {
 	if !e.ns.Spend(load) {
 		return model.ServiceBusy
 	}
-	partition := e.target.partitionFor(batch[0].Message, nil) // SB-PART-6
+	partition := e.target.partitionFor(batch[0].Message, batch[0].Edited) // SB-PART-6
 	for i := range batch {
 		in := newIncoming(&batch[i])
 		batch[i].SequenceNumber = e.accept(&in, partition)
@@ -52,7 +52,7 @@ func (e *Entity) sendRefusal(m *message.Envelope, ahead int64) model.Cause {
 	if status == model.None && e.RequiresSession && e.ns.messages.At(m.Message).Session == 0 {
 		return model.InvalidOperation // SB-SESS-2
 	}
-	if status == model.None && e.target.Partitioned && model.PartitionKeyDiffers(e.ns.sentFields(m.Message)) {
+	if status == model.None && e.target.Partitioned && model.PartitionKeyDiffers(e.ns.sentFields(m.Message, m.Edited)) {
 		return model.InvalidOperation // SB-PART-3
 	}
 	return status

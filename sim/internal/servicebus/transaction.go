@@ -43,7 +43,7 @@ func (e *Entity) Commit(tx *message.Transaction) model.Cause {
 		in := newIncoming(&send.Envelope)
 		in.sequence = send.Reserved
 		if to := e.ns.entities[send.To]; e.sendsDirectlyTo(to) {
-			send.SequenceNumber = to.accept(&in, to.target.partitionFor(in.message, nil))
+			send.SequenceNumber = to.accept(&in, to.target.partitionFor(in.message, in.edited))
 		} else {
 			send.SequenceNumber = e.transfer(to, &in)
 		}
@@ -140,9 +140,9 @@ func (e *Entity) transfer(to *Entity, in *incoming) (sequence int64) {
 	refusal := to.forwardRefusal(*in)
 	if refusal == model.None {
 		in.hops++
-		return to.accept(in, to.target.partitionFor(in.message, nil))
+		return to.accept(in, to.target.partitionFor(in.message, in.edited))
 	}
-	in.sequence = e.target.nextSequence(e.target.partitionFor(in.message, nil))
+	in.sequence = e.target.nextSequence(e.target.partitionFor(in.message, in.edited))
 	in.scheduledAt, in.reason, in.cause = 0, refusal, refusal
 	e.transferDeadLetters.enqueue(e.transferDeadLetters.addCopy(in))
 	return 0
