@@ -8,7 +8,7 @@ producers:
   shop: {to: prices, every: 200ms, count: 300}
 consumers:
   worker: {from: prices, start: 1m, work: 100ms}
-expect: {completed: 300, lost: 0}
+expect: {offered: 300, completed: 300, lost: 0}
 variants:
   not-partitioned:
     about: uses an ordinary queue.
