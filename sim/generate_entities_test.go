@@ -12,6 +12,7 @@ import (
 
 	"example.com/queuelab/scenarios"
 	"example.com/queuelab/sim/model"
+	"example.com/queuelab/sim/report/story"
 )
 
 // addEntityKeys gives a random scenario partitions and autoDeleteOnIdle, with the pauses that let an entity become idle.
@@ -68,13 +69,7 @@ func TestRandomScenariosWithEntityKeys(t *testing.T) {
 	seen := map[string]int{}
 	for seed := *firstScenario; seed < *firstScenario+*scenarioCount/2; seed++ {
 		file := addEntityKeys(withProductionKeys(withDisconnects(randomScenario(seed), seed), seed), seed)
-		s, err := resolve(file)
-		require.NoError(t, err, "seed %d", seed)
-		if err := examine(s, seen); err != nil {
-			err = shrink(file, err)
-			text, _ := yaml.Marshal(file)
-			t.Fatalf("seed %d: %v\n\n%s", seed, err, text)
-		}
+		requirePromisesKept(t, file, seed, seen)
 		requireCuresLoad(t, file)
 	}
 	for _, cause := range []model.Cause{model.AutoDeletedOnIdle, model.MessagingEntityNotFound, model.PartitionKeyMismatch} {
@@ -82,6 +77,7 @@ func TestRandomScenariosWithEntityKeys(t *testing.T) {
 	}
 }
 
+// requireCuresLoad tries those of the warnings, and those of the stories.
 func requireCuresLoad(t *testing.T, file keys) {
 	text, err := yaml.Marshal(file)
 	require.NoError(t, err)
@@ -90,6 +86,19 @@ func requireCuresLoad(t *testing.T, file keys) {
 	for _, w := range parsed.Warnings() {
 		for _, cure := range w.Cures {
 			require.NoError(t, parsed.Check(cure.Set...), "%s\n%v\n\n%s", w.Problem, cure, text)
+		}
+	}
+	s, err := parsed.Resolve("default")
+	require.NoError(t, err)
+	chapters, err := story.Pick(t.Context(), []*model.Scenario{s}, s.Seed)
+	if err != nil {
+		return // A few loop for ever. requirePromisesKept checks that no other fails.
+	}
+	for _, chapter := range chapters {
+		for _, told := range chapter.Stories {
+			for _, cure := range told.Cures {
+				require.NoError(t, parsed.Check(cure.Set...), "%s\n\n%s", told.Ending, text)
+			}
 		}
 	}
 }

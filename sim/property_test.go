@@ -37,13 +37,7 @@ func TestRandomScenarios(t *testing.T) {
 	seen := map[string]int{}
 	for seed := *firstScenario; seed < *firstScenario+*scenarioCount; seed++ {
 		file := withProductionKeys(withDisconnects(randomScenario(seed), seed), seed)
-		s, err := resolve(file)
-		require.NoError(t, err, "seed %d", seed)
-		if err := examine(s, seen); err != nil {
-			err = shrink(file, err)
-			text, _ := yaml.Marshal(file)
-			t.Fatalf("seed %d: %v\n\n%s", seed, err, text)
-		}
+		requirePromisesKept(t, file, seed, seen)
 	}
 	t.Log(seen)
 	if *scenarioCount < usualScenarios {
@@ -67,6 +61,16 @@ func TestRandomScenarios(t *testing.T) {
 	}
 	for _, name := range wanted {
 		assert.Positive(t, seen[name], "no scenario came to this: %s", name)
+	}
+}
+
+func requirePromisesKept(t *testing.T, file keys, seed uint64, seen map[string]int) {
+	s, err := resolve(file)
+	require.NoError(t, err, "seed %d", seed)
+	if err := examine(s, seen); err != nil {
+		err = shrink(file, err)
+		text, _ := yaml.Marshal(file)
+		t.Fatalf("seed %d: %v\n\n%s", seed, err, text)
 	}
 }
 

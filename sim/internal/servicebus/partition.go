@@ -51,7 +51,9 @@ func (t *sendTarget) mixesPartitionKeys(batch []message.Envelope) bool {
 	if !t.Partitioned {
 		return false
 	}
-	keyOf := func(m message.Envelope) filter.Value { return t.PartitionKey(t.owner.ns.sentFields(m.Message, m.Edited)) }
+	keyOf := func(m message.Envelope) filter.Value {
+		return t.PartitionKey(t.owner.ns.sentFields(m.Message, m.Edited))
+	}
 	first := keyOf(batch[0])
 	return slices.ContainsFunc(batch[1:], func(m message.Envelope) bool { return keyOf(m) != first })
 }
