@@ -47,7 +47,7 @@ func TestRandomScenariosKeepTheirResults(t *testing.T) {
 }
 
 func hashOfResult(t *testing.T, seed uint64) string {
-	s, err := resolve(randomScenario(seed))
+	s, err := resolve(withProductionKeys(randomScenario(seed), seed))
 	require.NoError(t, err)
 	result, err := sim.Run(t.Context(), s, s.Seed)
 	if err != nil {
@@ -56,7 +56,7 @@ func hashOfResult(t *testing.T, seed uint64) string {
 	hash := sha256.New()
 	writeMetrics := func(metrics *model.Metrics) {
 		for _, m := range model.AllMetrics() {
-			if f := metrics.Get(m); f.Known && f.Value != 0 && m <= model.Retried { // so that a new metric moves only the runs that it applies to
+			if f := metrics.Get(m); f.Known && f.Value != 0 { // so that a new metric moves only the runs that it applies to
 				fmt.Fprintf(hash, "%v %x %v\n", m, f.Value, f.AtLeast)
 			}
 		}

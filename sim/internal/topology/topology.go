@@ -5,6 +5,7 @@ package topology
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -217,4 +218,11 @@ func put[T any](list []*T, old, item *T) []*T {
 // without returns a new list, so that a loop over the old one is not disturbed.
 func without[T comparable](list []T, item T) []T {
 	return slices.DeleteFunc(slices.Clone(list), func(other T) bool { return other == item })
+}
+
+// Configured gives the entities that exist, and those that were deleted on idle, which a scenario's file still has.
+func (t *Topology) Configured() []*Entity {
+	all := slices.AppendSeq(slices.Clone(t.Entities), maps.Values(t.idleByName))
+	slices.SortFunc(all, func(a, b *Entity) int { return cmp.Compare(a.ID, b.ID) })
+	return all
 }

@@ -64,7 +64,7 @@ func fetchDeferred(*cureInput) model.Cure {
 
 func useTransaction(in *cureInput) model.Cure {
 	c := in.consumer
-	mayReplyToStorage := slices.ContainsFunc(in.Entities, func(q *topology.Entity) bool { return q.Service == model.Storage })
+	mayReplyToStorage := slices.ContainsFunc(in.Configured(), func(q *topology.Entity) bool { return q.Service == model.Storage })
 	if c.Mode != model.PeekLock || in.ServiceBus.Tier == model.Basic {
 		return model.Cure{}
 	}

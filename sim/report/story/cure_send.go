@@ -37,7 +37,7 @@ func addQueue(in *cureInput) model.Cure {
 }
 
 func replicateSynchronously(in *cureInput) model.Cure {
-	if slices.ContainsFunc(in.Entities, func(e *topology.Entity) bool { return e.MaxMessageSize > model.MaxReplicatedMessage }) {
+	if slices.ContainsFunc(in.Configured(), func(e *topology.Entity) bool { return e.MaxMessageSize > model.MaxReplicatedMessage }) {
 		return model.Cure{} // SB-GEO-8
 	}
 	return cure("Replicate synchronously", set(model.NamespacePath, "geo.mode", "synchronous"))
@@ -57,7 +57,7 @@ func (in *cureInput) toPremium() []setting {
 		return nil
 	}
 	settings := []setting{set(model.NamespacePath, "tier", model.Premium.String())}
-	for _, entity := range in.Entities {
+	for _, entity := range in.Configured() {
 		if entity.MaxMessageSize > 0 { // Standard's 256 KB is out of Premium's range.
 			settings = append(settings, remove(entity.Path(), "maxMessageSizeInKilobytes"))
 		}
