@@ -43,7 +43,7 @@ type Terminal struct {
 func Attach(ctx context.Context, screen tcell.Screen, theme Theme) *Terminal {
 	t := &Terminal{Screen: screen, palette: theme.palette()}
 	t.ctx, t.cancel = context.WithCancel(ctx)
-	t.stopWaking = context.AfterFunc(ctx, t.Wake)
+	t.stopWaking = context.AfterFunc(t.ctx, t.Wake) // With ctx, the wake could come before t.ctx ends, and be lost.
 	return t
 }
 

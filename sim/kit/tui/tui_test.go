@@ -147,3 +147,28 @@ func TestACopyableLineReachesTheTerminalWholeAndOnce(t *testing.T) {
 	term.Detach()
 	assert.Equal(t, "\x1b[?7h", tty.writes[len(tty.writes)-1], "the shell's long lines wrap again")
 }
+
+// wakeWatcher reports, at each wake, whether a program that looked at its context would stop.
+type wakeWatcher struct {
+	tcell.Screen
+	terminal *tui.Terminal
+	ended    chan bool
+}
+
+func (w *wakeWatcher) PostEvent(tcell.Event) error {
+	w.ended <- w.terminal.Context().Err() != nil
+	return nil
+}
+
+func TestTheContextHasEndedWhenItsEndWakesAProgram(t *testing.T) {
+	for range 20 {
+		ctx, cancel := context.WithCancel(t.Context())
+		for range 2000 { // A context ends its children one by one, in any order.
+			context.AfterFunc(ctx, func() {})
+		}
+		w := &wakeWatcher{ended: make(chan bool)}
+		w.terminal = tui.Attach(ctx, w, tui.Theme{})
+		cancel()
+		assert.True(t, <-w.ended)
+	}
+}
