@@ -85,7 +85,7 @@ func faultType() yf.Type[faultSpec] {
 			func(s *s) *model.CallKinds { return &s.Calls }).Default("[send, receive, settle]"),
 		yf.Key("planned", "failover: wait until the second region has caught up.",
 			boolType, func(s *s) *bool { return &s.Planned }).Default("false"),
-		yf.Key("grace", "stop and deploy: how long handlers may go on before the instance is killed.",
+		yf.Key("grace", "stop and deploy: how long handlers may go on before they are killed. To deploy a function, 0 by default.",
 			timeType, func(s *s) *time.Duration { return &s.Grace }).Default(defaultGrace),
 		yf.Key("atOnce", "deploy: how many instances stop together.",
 			handlerCountType, func(s *s) *int { return &s.AtOnce }).Default("1"),
@@ -228,6 +228,9 @@ func (r faultResolver) stopTarget(at yf.Position) {
 	switch entry := r.consumers.find(r.f.Target); {
 	case entry != nil:
 		r.consumerTarget(entry)
+		if r.f.Kind == model.Deploy && entry.Value.Host == model.Functions { // FN-SCALE-6
+			r.f.Grace = givenOr(&r.f.Given, "grace", r.f.Grace, 0)
+		}
 	case r.meansRealClients(r.f.Target):
 		r.Errorf(at, "%s is only for simulated consumers; for the command, use crash or disconnect", r.f.Kind)
 	default:

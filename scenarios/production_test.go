@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/queuelab/scenarios"
 	"example.com/queuelab/scenarios/internal/advice"
 	"example.com/queuelab/sim/model"
 )
@@ -120,4 +121,17 @@ func TestEachSDKHasItsOwnDefaults(t *testing.T) {
 	c := consumerOf(t, "", "sdk: javascript, maxAutoLockRenewalDuration: 0, clientRetryOptions: {mode: exponential, maxDelay: 0}")
 	assert.Zero(t, c.MaxAutoLockRenewalDuration)
 	assert.Equal(t, model.Retry{MaxRetries: 3, Delay: 30 * time.Second, TryTimeout: time.Minute}, c.Retry)
+}
+
+func TestADeployGivesAFunctionNoGraceUnlessAsked(t *testing.T) { // FN-SCALE-6
+	file, err := scenarios.Parse("deploy.yaml", []byte(`
+queues: {jobs: {}}
+consumers: {function: {from: jobs, host: functions}, worker: {from: jobs}}
+faults: [{deploy: function, at: 1m}, {deploy: function, at: 2m, grace: 1h}, {stop: function, at: 3m}, {deploy: worker, at: 4m}]`))
+	require.NoError(t, err)
+	var graces []time.Duration
+	for _, fault := range resolved(t, file, "default").Faults {
+		graces = append(graces, fault.Grace)
+	}
+	assert.Equal(t, []time.Duration{0, time.Hour, 30 * time.Second, 30 * time.Second}, graces)
 }

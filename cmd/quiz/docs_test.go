@@ -53,7 +53,7 @@ var promised = map[string]string{
 	"quiz learn --export lessons": "Wrote 18 lessons. Start at lessons...index.md\n",
 	"quiz plan --days 7":          "Your exam is in 7 days...Day 1, ...quiz review...quiz learn 1...Day 7, ...quiz exam...the exam...",
 
-	"quiz lab":   "...You have solved 0 of 12... 1  easy    new ...(missing-orders)...12  hard    new ...(carrier-down)...",
+	"quiz lab":   "...You have solved 0 of 15... 1  easy    new ...(missing-orders)...12  hard    new ...(carrier-down)...",
 	"quiz lab 1": "Lab: Orders vanish when the worker restarts (easy)...1) consumers.worker.mode: receive-and-delete...",
 	"quiz lab overdrawn --plain": "Lab: Withdrawals overtake deposits (hard)...Goal: ...You may change:" +
 		"...Summary: overdrawn is not solved yet...",

@@ -1,6 +1,6 @@
 title: Autoscaling saves instance hours, but reacts late
 about: |
-  A shop gets one order in two seconds. During a sale of ten minutes, it gets eight a second. One
+  A shop gets one order every two seconds. During a sale of ten minutes, it gets eight a second. One
   instance handles one order a second.
 queues:
   orders: {}
@@ -29,7 +29,6 @@ focus:
   fix: autoscale
   figures:
     latencyMax: Longest latency
-    peakBacklog: Peak backlog
     instanceHours: Instance hours
   event: scale-out
   finding: |

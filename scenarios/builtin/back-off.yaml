@@ -1,4 +1,4 @@
-title: Back-off keeps messages out of the dead-letter queue in an outage
+title: With back-off, a message can outlast an outage
 about: |
   A worker charges each order through a payment service. That service is down for two minutes.
   Nothing is wrong with the orders, so each would succeed later.

@@ -1,4 +1,4 @@
-title: More handlers than the database has room for make messages fail
+title: Too many handlers overload a database
 about: |
   A worker writes 2,000 rows to a database that takes 20 requests at once, and rejects any more.
   To clear the backlog sooner, the team runs ten instances with 16 handlers each.
@@ -37,11 +37,11 @@ focus:
     With too many handlers, {160-handlers.deadLettered} of {160-handlers.offered} good rows were
     dead-lettered. With as many as the database takes, all were written in {20-handlers.lastRunEnd}.
 
-    When the further handlers waited for a turn, it took {waiting.lastRunEnd}. So they added little.
+    When the extra handlers waited for a turn, it took {waiting.lastRunEnd}. So they added little.
   why: |
     A queue protects a database only if the handlers of all instances together stay within its
     limit. `MaxConcurrentCalls` is for one instance. A rejected handler abandons its message, which
     comes back at once and soon uses up its ten deliveries.
   try: |
     Try `--variant 20-handlers --set consumers.writer.instances=15`. The setting is the same, but
-    five more instances pass the limit again.
+    with five more instances the total is above the limit again.

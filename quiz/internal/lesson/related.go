@@ -3,6 +3,7 @@ package lesson
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"example.com/queuelab/quiz/internal/exercise"
 	"example.com/queuelab/scenarios"
@@ -27,14 +28,20 @@ func (l *Lesson) Related(labs []exercise.Lab) (links []Link) {
 			break
 		}
 	}
-	own := 0
+	const maxTitles = 3 // The last screen of a lesson has room for no more.
+	own, further := 0, []string(nil)
 	for _, lab := range labs {
 		switch number := course.ByID(lab.Lesson).Number; {
+		case number == l.Number && own == maxTitles:
+			further = append(further, strconv.Itoa(lab.Number))
 		case number == l.Number:
 			links, own = append(links, Link{"Lab", fmt.Sprintf("%s (`quiz lab %d`)", lab.Title, lab.Number)}), own+1
 		case number > l.Number && own == 0:
 			return append(links, Link{"Lab", fmt.Sprintf("the next one, `%s`, follows lesson %d", lab.ID, number)})
 		}
+	}
+	if further != nil {
+		links = append(links, Link{"Lab", "and then " + text.List(further, "and")})
 	}
 	return links
 }

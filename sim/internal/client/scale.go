@@ -34,7 +34,7 @@ func (s *scaler) decide() {
 	if p.Service.IsDown(c.from.Service) { // It cannot read the length, and changes nothing.
 		return
 	}
-	length := p.Service.Length(c.from.ID)
+	length := p.Service.Length(c.from.ID, c.Host)
 	wanted := s.Wanted(length)
 	switch kept := s.remember(wanted); {
 	case wanted > s.active && c.Host == model.Functions:

@@ -57,12 +57,12 @@ func (d *directory) InspectSessions(
 }
 
 // Length is the number of messages that a scaler reads. Service Bus counts scheduled ones apart, and Storage does not
-// (SB-CFG-13, SQ-CNT-2).
-func (d *directory) Length(id model.EntityID) int {
+// (SB-CFG-13, SQ-CNT-2). Functions takes a Storage queue with no visible message to be empty (FN-SCALE-3).
+func (d *directory) Length(id model.EntityID, host model.Host) int {
 	if e := d.live(model.ServiceBus, id); e != nil {
 		return e.bus.Len() - e.bus.Scheduled()
 	}
-	if e := d.live(model.Storage, id); e != nil {
+	if e := d.live(model.Storage, id); e != nil && (host != model.Functions || e.queue.HasVisible()) {
 		return e.queue.Len()
 	}
 	return 0

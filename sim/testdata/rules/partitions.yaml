@@ -50,3 +50,8 @@ variants:
       producers.source: {to: jobs, count: 10, partitionKey: east, subject: first}
       consumers.worker.handle: [{when: sys.Label = 'first', send: {to: jobs, partitionKey: west}, transaction: true}]
     expect: {completed: 0, sendFailed: 100, deadLettered: 10}
+  SB-PART-3 a new sessionId replaces the partitionKey of a copy:
+    set:
+      producers.source: {to: jobs, count: 10, partitionKey: east, subject: first}
+      consumers.worker.handle: [{when: sys.Label = 'first', send: {to: jobs, copy: true, subject: second, sessionId: west}}]
+    expect: {completed: 20, sendFailed: 0}

@@ -61,24 +61,26 @@ questions:
     traps: [24]
     rules: [FN-SCALE-1, FN-SCALE-2, FN-SCALE-3, SQ-CNT-2]
     prompt: >-
-      A function app on the Consumption plan has a Storage queue trigger, and `batchSize` is 16. A program sends 160
-      messages, each with a visibility timeout of one hour. The queue has no other messages. What can happen in that hour?
+      A function app on the Consumption plan has a Storage queue trigger, and `batchSize` is 16. Its queue has 5 visible
+      messages, and 160 that stay hidden for an hour. How many instances does target-based scaling aim for now?
     scenario:
       storage: {latency: 0}
       queues: {jobs: {service: storage}}
-      producers: {app: {to: jobs, count: 160, delay: 1h, encoding: base64}}
+      producers:
+        later: {to: jobs, count: 160, delay: 1h, encoding: base64}
+        now: {to: jobs, count: 5, encoding: base64}
       consumers: {worker: {from: jobs, host: functions, scale: {max: 100}}}
       until: 50m
     options:
-      - right: The app scales out, but has no work.
-        why: The length of a Storage queue includes hidden messages, so these count although nobody can receive them.
-        if: {peakInstances: "> 1", runs: 0}
-      - wrong: The app scales out, and handles them early.
-        why: A hidden message cannot be received, however many instances ask.
-        if: {runs: "> 0"}
-      - wrong: The host moves them to the poison queue.
-        why: Only failed attempts lead there, and there has been none.
-        if: {deadLettered: "> 0"}
+      - right: Several, because the hidden messages count too
+        why: While any message is visible, the length includes the hidden ones, although nobody can receive them.
+        if: {peakInstances: "> 1"}
+      - wrong: One, because only the visible messages are counted
+        why: A Storage queue has one count for all its messages, visible or hidden.
+        if: {peakInstances: 1}
+      - wrong: None, until the hidden messages become visible
+        why: The length counts as 0 only if no message at all is visible.
+        if: {peakInstances: 0}
 
   - id: dedicated-plan-and-backlog
     exams: [az-204]
@@ -90,7 +92,7 @@ questions:
     options:
       - right: Consumption
         why: The platform watches the trigger's queue, and adds instances.
-      - right: Premium
+      - right: Functions Premium (Elastic Premium)
         why: It scales on events as Consumption does, and keeps some instances ready.
       - wrong: Dedicated (App Service), Basic tier
         why: A Dedicated plan does not scale on a trigger's events. You set its number of instances.

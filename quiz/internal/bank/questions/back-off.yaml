@@ -8,7 +8,7 @@ questions:
     rules: [SB-LOCK-4, SB-DC-5, SB-SCH-1]
     prompt: |-
       A handler calls a payment service, and throws an exception when that call fails. The service is down for two
-      minutes. Each order of that time is dead-lettered within seconds.
+      minutes. Each order that arrives in that time is dead-lettered within seconds.
 
       You need to have these orders completed after the outage.
 
@@ -64,7 +64,8 @@ questions:
     rules: [SB-TOP-1, SB-TOP-3, SB-SCH-1]
     sources: [/azure/service-bus-messaging/service-bus-queues-topics-subscriptions]
     prompt: >-
-      A topic has the subscriptions `billing` and `email`, each with the default rule. Billing's handler fails once on
+      A topic has the subscriptions `billing` and `email`, each with the default rule. There is no other entity.
+      Billing's handler fails once on
       an order. To retry, it schedules a copy with a new `MessageId`, and completes the original. The copy succeeds.
       How often does the handler of `email` get this order?
     scenario:

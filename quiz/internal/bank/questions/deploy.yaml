@@ -4,8 +4,8 @@ exams: [az-204, ai-200]
 sources: [/azure/service-bus-messaging/message-transfers-locks-settlement]
 questions:
   - id: killed-after-the-grace-period
-    traps: [6, 9]
-    rules: [SB-LOCK-7, SB-DC-2]
+    traps: [6]
+    rules: [SB-LOCK-7, SB-LOCK-11]
     prompt: >-
       A worker uses peek-lock, and has just begun a job of 50 seconds. A deploy tells it to stop, and kills it after a
       grace period of 30 seconds. Another instance is waiting for messages. Which four events happen, in order?
@@ -22,16 +22,16 @@ questions:
         why: Its job needs more than the grace period. The message is not settled, so it stays locked.
         event: {event: crash}
       - right: The lock expires
-        why: Nobody renews it. The delivery count rises.
+        why: Nobody renews it, so the message becomes available again.
         event: {event: release}
       - right: The other instance starts the job from the beginning
-        why: The message does not say how far the first worker came.
+        why: The message does not say how much of the job was done.
         event: {event: run, consumer: new}
       - right: The message is completed
         why: Nothing is lost, but a part of the work was done twice.
         event: {event: complete}
       - wrong: The message is dead-lettered
-        why: It had two deliveries. The default limit is ten.
+        why: It had only two deliveries. The default limit is ten.
         event: {event: dead-letter}
 
   - id: deploy-without-repeats

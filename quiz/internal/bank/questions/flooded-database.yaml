@@ -6,7 +6,7 @@ questions:
   - id: calls-of-all-instances
     rules: [FN-SB-2]
     prompt: >-
-      A function app runs on five instances. In host.json, `maxConcurrentCalls` is 8. Its Service Bus
+      A function app runs on five instances, each with one core. In host.json, `maxConcurrentCalls` is 8. Its Service Bus
       queue has a long backlog, and each call uses one database connection. How many connections are in use at once?
     scenario:
       servicebus: {latency: 0}
@@ -32,7 +32,7 @@ questions:
     rules: [FN-SCALE-1, FN-SCALE-2, SB-LOCK-4, SB-DC-5]
     sources: [/azure/azure-functions/functions-target-based-scaling, /azure/azure-functions/event-driven-scaling]
     prompt: |-
-      A function with a Service Bus trigger writes to a database that rejects more than 20 requests at once.
+      A function on the Consumption plan has a Service Bus trigger. Its database rejects more than 20 requests at once.
       `maxConcurrentCalls` is 16. With a backlog the app scales out, and good messages are dead-lettered.
 
       You need to make sure that the database rejects no request.
@@ -48,7 +48,7 @@ questions:
     goal: {completed: 300, runs: 300}
     proposals:
       - wrong: Set `maxConcurrentCalls` to 4.
-        why: That is also the target for scaling, so the app adds more instances. Together they still pass 20.
+        why: That is also the target for scaling, so the app adds more instances. Together they still make more than 20 requests.
         set: {consumers.writer.maxConcurrentCalls: 4}
       - wrong: Limit the app to five instances.
         why: Five instances with 16 calls each make 80 requests at once.
@@ -57,7 +57,7 @@ questions:
         why: Five instances with four calls each make 20 requests at most. The other messages wait in the queue.
         set: {consumers.writer.maxConcurrentCalls: 4, consumers.writer.scale.max: 5}
       - wrong: Increase the queue's `MaxDeliveryCount` to 20.
-        why: The database is as full as before, and rejected messages ask it twice as often.
+        why: The database is as full as before, and a rejected message is now tried up to 20 times.
         set: {queues.rows.maxDeliveryCount: 20}
 
   - id: more-handlers-same-database
@@ -82,5 +82,5 @@ questions:
         why: Each message is held four times as long, but four times as many are held at once.
         if: {lastRunEnd: "> 300s"}
       - right: About 100 seconds
-        why: The database sets the speed. The 30 further handlers only wait, while they hold locks.
+        why: The database sets the speed. The 30 extra handlers only wait, while they hold locks.
         if: {lastRunEnd: ["> 95s", "< 105s"]}

@@ -78,7 +78,7 @@ questions:
         why: A queue with sessions rejects a message that has no `SessionId`.
         set: {producers.shop.sessionId: null}
       - wrong: Set `MessageId` to the region too.
-        why: "`MessageId` is a key only if the message has neither of the other two. They are still different."
+        why: "`SessionId` and `PartitionKey` are still different. `MessageId` is a key only if the message has neither."
         set: {producers.shop.messageId: north}
       - wrong: Send all orders in one batch.
         why: The two properties are still different. A batch also cannot have several partition keys.

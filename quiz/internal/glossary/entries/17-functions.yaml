@@ -139,8 +139,8 @@
     en: The target is `maxConcurrentCalls`, `maxConcurrentSessions` or `maxMessageBatchSize`.
     th: ค่า target คือ `maxConcurrentCalls`, `maxConcurrentSessions` หรือ `maxMessageBatchSize`
   storageQueue:
-    en: The target is `batchSize`. The length includes hidden messages.
-    th: ค่า target คือ `batchSize` และความยาวนับรวม message ที่ถูกซ่อนอยู่ด้วย
+    en: The target is `batchSize`. While any message is visible, the length includes the hidden ones too.
+    th: ค่า target คือ `batchSize` และถ้ามี message ที่มองเห็นอยู่ ความยาวจะนับรวมตัวที่ถูกซ่อนด้วย
 
 - term: grace period
   topics: [deploy]

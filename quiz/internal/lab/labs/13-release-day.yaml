@@ -5,7 +5,7 @@ lesson: functions
 symptom: |
   Four containers make exports from a Service Bus queue. An export takes 40 to 65 seconds. The team deploys a new version,
   and a container needs two minutes to start. After each deploy, some exports begin again, and new ones wait for
-  minutes. The worker is written in Python, and its log has `MessageLockLost` errors even between deploys.
+  minutes. The worker is written in Python, and its log has `MessageLockLostError` even between deploys.
 goal: All 300 exports are completed, none is begun twice, and none takes longer than 2 minutes from its request.
 settings:
   faults.0.grace:

@@ -4,7 +4,7 @@ topic: flooded-database
 lesson: functions
 symptom: |
   Each night an import sends 1,500 rows to a Service Bus queue. A function on the Consumption plan writes each row to a
-  database, which takes 4 to 6 seconds. The database runs 24 requests at once, and rejects any more. The import starts well.
+  database. One write takes 4 to 6 seconds. The database runs 24 requests at once, and rejects any more. The import starts well.
   Within a minute, most rows fail and are dead-lettered, although nothing is wrong with them.
 goal: All 1,500 rows are written within 7 minutes, and the database rejects no request.
 settings:
