@@ -13,7 +13,7 @@ faults:
 expect: {offered: 150, lost: 0, pending: 0}
 variants:
   abandon:
-    about: abandons a message that fails. This is the default.
+    about: gives a failed message back at once. This is the default.
     # Ten runs take under 2 s, so only the order of the outage's last second can outlast it.
     expect: {deadLettered: [">= 59", "<= 60"], runs: [">= 681", "<= 690"]}
   more-deliveries:

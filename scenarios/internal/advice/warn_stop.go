@@ -13,7 +13,7 @@ func (h holdCheck) checkGrace() {
 	c := h.c
 	// While a message is locked or hidden, the queue is not empty. So a consumer's only instance is not removed in a run.
 	if s := c.Scale; s != nil && s.Min < c.MostInstances() && (c.MostInstances() > 1 || c.Mode == model.ReceiveAndDelete) {
-		h.warnOfGrace(c.at("scale"), c.Path()+".scale", s.Grace, "a scale-in")
+		h.warnOfGrace(c.at("scale"), c.Path()+".scale", s.Grace, "a scale-in", "")
 	}
 	q := h.queueOf(c.source)
 	for i, f := range h.scenario.Faults {
@@ -22,12 +22,16 @@ func (h holdCheck) checkGrace() {
 		}
 		if at := f.At.Seconds(); h.noProducers || at < h.until && at >= q.In.Start() && at <= q.Out.End()+c.longestRun() {
 			path := "faults." + strconv.Itoa(i)
-			h.warnOfGrace(Location{path, []string{"grace", f.Kind.String()}}, path, f.Grace, "the "+f.Kind.String())
+			how := ""
+			if f.Kind == model.Deploy && c.Host == model.Functions { // FN-SCALE-6
+				how = ", which needs Flex Consumption's rolling update"
+			}
+			h.warnOfGrace(Location{path, []string{"grace", f.Kind.String()}}, path, f.Grace, "the "+f.Kind.String(), how)
 		}
 	}
 }
 
-func (h holdCheck) warnOfGrace(where Location, path string, grace time.Duration, stop string) {
+func (h holdCheck) warnOfGrace(where Location, path string, grace time.Duration, stop, how string) {
 	long, found := h.runReaching(max(grace, 1))
 	if !found {
 		return
@@ -39,5 +43,8 @@ func (h holdCheck) warnOfGrace(where Location, path string, grace time.Duration,
 	needed := min(roundUp(h.c.longestRun()), model.MaxDuration)
 	problem := fmt.Sprintf("%s, but %s kills an instance after a grace of %s, so a run can be cut short, and %s",
 		long.text, stop, exact(grace), outcome)
-	h.warn(GraceTooShort, where, problem, cure("set grace to "+exact(needed), setTime(path, "grace", needed)), cure("split the work"))
+	if grace == 0 {
+		problem = stop + " kills an instance at once, so any run can be cut short, and " + outcome
+	}
+	h.warn(GraceTooShort, where, problem, cure("set grace to "+exact(needed)+how, setTime(path, "grace", needed)), cure("split the work"))
 }

@@ -33,6 +33,9 @@ func lengthenGrace(in *cureInput) model.Cure {
 	if settings == nil {
 		return model.Cure{}
 	}
+	if in.stop == model.Deployed && c.Host == model.Functions { // FN-SCALE-6
+		return cure("Use Flex Consumption's rolling update, which lets runs finish", settings...)
+	}
 	return cure("Give a stopping instance the time of its longest run", settings...)
 }
 

@@ -252,6 +252,17 @@ queues: {jobs: {service: storage}}
 producers: {plain: {to: jobs, count: 200}, p: {to: jobs, count: 1, start: 1s, encoding: base64}}
 consumers: {w: {from: jobs, host: functions, start: 2s}}`, "p-1",
 		[]string{"behind 200 other deliveries", "plain text counts as empty"}, nil},
+	{"FN-Q-13 is no cause where all is Base64", instant + `
+queues: {jobs: {service: storage}}
+producers: {p: {to: jobs, count: 8, start: 5m, encoding: base64}}
+consumers: {w: {from: jobs, host: functions, work: 1s}}`, "p-8",
+		[]string{"the host slept between polls, longer after each empty one"}, []string{"plain text"}},
+	{"FN-SCALE-6 a deploy ends a function's runs", instant + `
+queues: {jobs: {}}
+producers: {p: {to: jobs, count: 1}}
+consumers: {w: {from: jobs, host: functions, work: 20s}}
+faults: [{deploy: w, at: 5s}]`, "p-1",
+		[]string{"5s w 1 is told to stop for a deploy", "w 1 is killed, 5s into 20s", "killed at once", "rolling update"}, []string{"may go on"}},
 	{"SQ-TTL-7 an Update does not put off the expiry", instant + `
 queues: {jobs: {service: storage}}
 producers: {p: {to: jobs, count: 1, timeToLive: 25s}}

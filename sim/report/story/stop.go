@@ -11,7 +11,9 @@ import (
 func (d *delivery) workerStops(e *model.Event) {
 	if !d.crashed && !d.stale() && d.running {
 		l := d.copy.add(e, "%s is told to stop%s", d.workerName, topology.StopReason(e))
-		l.note = "It takes no more messages, and this run may go on until " + units.FormatMoment(e.Until) + " (grace)"
+		if e.Until > e.At {
+			l.note = "It takes no more messages, and this run may go on until " + units.FormatMoment(e.Until) + " (grace)"
+		}
 	}
 }
 
@@ -21,6 +23,9 @@ func (d *delivery) isStopping() bool { return d != nil && d.run.State(d.worker).
 func (d *delivery) killedRemark(page Link, consequence string) remark {
 	p := d.problem(graceTooShort)
 	p.stop = d.stop.Cause
-	return remarkOf(page, "Its worker was told to stop"+topology.StopReason(&d.stop)+", and was killed when its grace of "+
-		topology.Span(d.stop.Until-d.stop.At)+" ended. "+consequence, p)
+	when := "at once (grace is 0s)"
+	if grace := d.stop.Until - d.stop.At; grace > 0 {
+		when = "when its grace of " + topology.Span(grace) + " ended"
+	}
+	return remarkOf(page, "Its worker was told to stop"+topology.StopReason(&d.stop)+", and was killed "+when+". "+consequence, p)
 }
