@@ -23,12 +23,8 @@ func (f finder) idleDeletions() string {
 	if variants == nil {
 		return ""
 	}
-	where := ""
-	if len(f.variants) > 1 {
-		where = " with " + listFew(variants, "and")
-	}
 	slices.Sort(entities)
-	return "Service Bus deleted " + listFew(slices.Compact(entities), "and") + where +
+	return "Service Bus deleted " + listFew(slices.Compact(entities), "and") + f.with(variants) +
 		" after a time with no use (autoDeleteOnIdle). Any message that a deleted entity held is lost."
 }
 

@@ -83,17 +83,21 @@ func (f finder) overload() string {
 	if variants == nil {
 		return ""
 	}
-	where := ""
-	if len(f.variants) > 1 {
-		where = " with " + listFew(variants, "and")
-	}
 	slices.Sort(entities)
 	entities = slices.Compact(entities)
 	if len(entities) > 0 && !senders && f.variants.isOnlyEntity(entities[0]) {
 		entities = nil
 	}
 	cause := backlogGrew(entities, senders)
-	return "The system is overloaded" + where + ": " + cause + ", so latency depends on the length of the run."
+	return "The system is overloaded" + f.with(variants) + ": " + cause + ", so latency depends on the length of the run."
+}
+
+// with names the variants that a sentence is about, unless the run has only one.
+func (f finder) with(variants []string) string {
+	if len(f.variants) == 1 {
+		return ""
+	}
+	return " with " + listFew(variants, "and")
 }
 
 // backlogGrew says what makes a system overloaded.
