@@ -18,6 +18,10 @@ queues: {jobs: {}}
 producers: {p: {to: jobs, count: 3}}
 consumers: {w: {from: jobs, work: 50s}}
 faults: [{deploy: w, at: 5s}]`},
+	{name: "Functions removes its only instance while the message is hidden", kind: advice.GraceTooShort, harm: model.Reruns, text: `
+queues: {jobs: {service: storage}}
+producers: {p: {to: jobs, count: 1, encoding: base64}}
+consumers: {w: {from: jobs, host: functions, work: 2m, scale: {max: 1, cooldown: 0, grace: 10s}}}`},
 	{name: "a scale-in's grace is shorter than the work", kind: advice.GraceTooShort, harm: model.Reruns, text: `
 queues: {jobs: {}}
 producers: {short: {to: jobs, count: 1}, long: {to: jobs, count: 1, start: 1s, subject: long}}

@@ -337,6 +337,9 @@ func (a *auditor) pace(c *model.Consumer, from model.Entity) (each time.Duration
 	if c.KeepState == model.InSessionState {
 		each += 2 * latency // to read the state and to write it
 	}
+	if c.Scale != nil && c.Scale.Grace < each && c.Host == model.Functions && from.Service == model.Storage {
+		return 0, false // It is scaled in while its last messages are hidden, and killed before they are done (FN-SCALE-3).
+	}
 	troubled := slices.ContainsFunc(c.Handle, func(k model.Case) bool {
 		return k.Then == model.ThenDefer || k.During.To > troubleEnds || k.Work != nil && k.Work.Shape == model.LogNormal
 	})

@@ -12,7 +12,9 @@ import (
 func (h holdCheck) checkGrace() {
 	c := h.c
 	// While a message is locked or hidden, the queue is not empty. So a consumer's only instance is not removed in a run.
-	if s := c.Scale; s != nil && s.Min < c.MostInstances() && (c.MostInstances() > 1 || c.Mode == model.ReceiveAndDelete) {
+	// Functions on Storage is an exception (FN-SCALE-3).
+	looksEmpty := c.Mode == model.ReceiveAndDelete || c.Host == model.Functions && c.source.Service == model.Storage
+	if s := c.Scale; s != nil && s.Min < c.MostInstances() && (c.MostInstances() > 1 || looksEmpty) {
 		h.warnOfGrace(c.at("scale"), c.Path()+".scale", s.Grace, "a scale-in", "")
 	}
 	q := h.queueOf(c.source)
