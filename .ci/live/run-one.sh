@@ -7,6 +7,10 @@ own=$(mktemp -d -p "$scratch")
 exec >"$scratch/$package.$test.log" 2>&1
 
 ip link set lo up
+# This test requires that 1 MB takes more than 20 ms to arrive. That is so on a network, but only sometimes on loopback.
+if [[ $test == TestReceiveWithDifferentWaitTime ]]; then
+  tc qdisc add dev lo root tbf rate 80mbit burst 128kb latency 1s || echo "The link's speed is not limited, so this can fail by chance."
+fi
 # One test expects 127.0.0.1:5671 to refuse, so the services are on other addresses.
 standard=standard.servicebus.windows.net premium=premium.servicebus.windows.net account=queuelab
 printf '%s\n' "127.0.0.1 localhost" "127.0.0.2 $standard" "127.0.0.3 $premium" "127.0.0.4 $account.queue.core.windows.net" >"$own/hosts"
