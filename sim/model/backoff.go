@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // BackOff is how a consumer's own code tries a failed message again later (key retry). Azure has no such setting.
 type BackOff struct {
@@ -24,9 +27,10 @@ func DefaultBackOff(delay time.Duration) BackOff {
 	return BackOff{Delay: delay, Factor: 2, MaxDelay: 5 * time.Minute, MaxAttempts: 6}
 }
 
-// OwnRetriesFilter is the SQL of a rule that selects every message but the copies that other subscriptions retry.
-func OwnRetriesFilter(subscription string) string {
-	return "NOT EXISTS(" + RetrySubscriptionProperty + ") OR " + RetrySubscriptionProperty + " = '" + subscription + "'"
+// OwnRetriesRules is a value for a subscription's key rules. It selects every message but the copies that others retry.
+func OwnRetriesRules(subscription Entity) string {
+	sql := "NOT EXISTS(" + RetrySubscriptionProperty + ") OR " + RetrySubscriptionProperty + " = '" + subscription.NameInTopic() + "'"
+	return fmt.Sprintf("{own: {sql: %q}}", sql)
 }
 
 // DelayAfter is the wait that follows a failed attempt, from 1.
@@ -46,4 +50,14 @@ func (b *BackOff) Lasts() (sum time.Duration) {
 		sum += b.DelayAfter(attempt)
 	}
 	return sum
+}
+
+// AttemptsLasting is the fewest attempts, from MaxAttempts upwards, whose waits add up to d. If the highest that a
+// scenario allows is too few, it is that one, and enough is false.
+func (b *BackOff) AttemptsLasting(d time.Duration) (attempts int, enough bool) {
+	attempts, waited := b.MaxAttempts, b.Lasts()
+	for ; waited < d && attempts < MaxAttempts; attempts++ {
+		waited += b.DelayAfter(attempts)
+	}
+	return attempts, waited >= d
 }

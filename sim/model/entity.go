@@ -34,6 +34,9 @@ type Entity struct {
 	Parent  string // a subscription's topic, or the entity that a side queue belongs to
 }
 
+// NameInTopic is a subscription's name without that of its topic.
+func (e Entity) NameInTopic() string { return strings.TrimPrefix(e.Name, e.Parent+"/") }
+
 // Path is where a scenario file keeps the entity's settings, as the start of an [Override]'s path. It is "" for a side
 // queue, which has no settings of its own.
 func (e Entity) Path() string {

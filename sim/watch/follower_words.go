@@ -282,7 +282,7 @@ func entityTitle(entity *topology.Entity) string {
 // shortEntity is a subscription's name without its topic's, as the diagram has it.
 func shortEntity(entity *topology.Entity) string {
 	if entity.Kind == model.SubscriptionEntity {
-		return strings.TrimPrefix(entity.Name, entity.Parent+"/")
+		return entity.NameInTopic()
 	}
 	return entity.Name
 }

@@ -3,7 +3,6 @@ package advice
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/queuelab/sim/model"
 )
@@ -29,15 +28,15 @@ func (a *adviser) checkBackOff(c *consumer) {
 }
 
 func (a *adviser) checkAttempts(c *consumer) {
-	b, in := *c.BackOff, a.queueOf(c.source).In
+	b, in := c.BackOff, a.queueOf(c.source).In
 	work := meanOf(c.Work) + c.overhead
-	lasts := func() float64 { return b.Lasts().Seconds() + float64(b.MaxAttempts-1)*work }
+	lasts := b.Lasts().Seconds() + float64(b.MaxAttempts-1)*work
 	var longest model.Fault
 	for _, f := range a.scenario.Faults {
 		if f.Kind != model.Outage || !slices.Contains(c.DependsOn, f.Target) || f.For <= longest.For {
 			continue
 		}
-		from, lastFirstRun := f.At.Seconds(), min((f.At+f.For).Seconds(), a.until)-lasts()
+		from, lastFirstRun := f.At.Seconds(), min((f.At+f.For).Seconds(), a.until)-lasts
 		if from < lastFirstRun && (a.noProducers || likely(in.Before(lastFirstRun)-in.Before(from), false)) {
 			longest = f
 		}
@@ -46,11 +45,9 @@ func (a *adviser) checkAttempts(c *consumer) {
 		return
 	}
 	problem := fmt.Sprintf("%s are over after %s, and the outage of %s lasts %s, so good messages are given up",
-		counted(float64(b.MaxAttempts), "attempt"), about(lasts()), longest.Target, exact(longest.For))
-	for waited := b.Lasts(); waited < longest.For+durationOf(work) && b.MaxAttempts < model.MaxAttempts; b.MaxAttempts++ {
-		waited += b.DelayAfter(b.MaxAttempts)
-	}
-	fix := cure(fmt.Sprintf("raise maxAttempts to %d", b.MaxAttempts), setNumber(c.Path(), "retry.maxAttempts", b.MaxAttempts))
+		counted(float64(b.MaxAttempts), "attempt"), about(lasts), longest.Target, exact(longest.For))
+	attempts, _ := b.AttemptsLasting(longest.For + durationOf(work))
+	fix := cure(fmt.Sprintf("raise maxAttempts to %d", attempts), setNumber(c.Path(), "retry.maxAttempts", attempts))
 	if a.file.HasKey(c.Path(), "maxDequeueCount") {
 		fix.Set = append(fix.Set, set(c.Path(), "maxDequeueCount", "null"))
 	}
@@ -67,8 +64,7 @@ func (a *adviser) checkOtherSubscriptions(c *consumer) {
 		}
 		others = append(others, e.Name)
 		onlyDefault = onlyDefault && len(e.rules) == 1 && e.rules[0].Filter.IsTrue() && e.rules[0].Action == nil
-		sql := model.OwnRetriesFilter(strings.TrimPrefix(e.Name, e.Parent+"/"))
-		rules = append(rules, set(e.Path(), "rules", fmt.Sprintf("{own: {sql: %q}}", sql)))
+		rules = append(rules, set(e.Path(), "rules", model.OwnRetriesRules(e.Entity)))
 	}
 	if others == nil {
 		return

@@ -3,7 +3,6 @@ package client
 import (
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"example.com/queuelab/sim/engine"
@@ -52,7 +51,7 @@ func (p *processor) backOff(h *handler) {
 	fields.User = append(fields.User, filter.Property{Name: model.RetryCountProperty, Value: filter.Int(int64(attempt))})
 	if from := consumer.from; from.Kind == model.SubscriptionEntity {
 		c.to = pool.destination(from.Parent)
-		name := filter.String(strings.TrimPrefix(from.Name, from.Parent+"/"))
+		name := filter.String(from.NameInTopic())
 		fields.User = append(fields.User, filter.Property{Name: model.RetrySubscriptionProperty, Value: name})
 	}
 	if c.to == nil { // The topic has been deleted.

@@ -143,8 +143,8 @@ func (d *derived) applyTemplate(m offered, p *Pool) {
 			d.set(f, value(&t.system[f]))
 		}
 	}
-	copiedKey := slices.ContainsFunc(d.system, func(v fieldValue) bool { return v.field == filter.PartitionKey })
-	if copiedKey && t.system[filter.PartitionKey].Kind == model.Absent && t.system[filter.SessionID].Kind != model.Absent {
+	setsOnlySession := t.system[filter.SessionID].Kind != model.Absent && t.system[filter.PartitionKey].Kind == model.Absent
+	if setsOnlySession && slices.ContainsFunc(d.system, func(v fieldValue) bool { return v.field == filter.PartitionKey }) {
 		d.set(filter.PartitionKey, m.field(filter.SessionID)) // .NET's setter of SessionId does this (SB-PART-3).
 	}
 	for i := range t.user {

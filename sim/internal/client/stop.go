@@ -1,7 +1,6 @@
 package client
 
 import (
-	"slices"
 	"time"
 
 	"example.com/queuelab/sim/engine"
@@ -117,7 +116,7 @@ func (d *deployment) stopNextGroup() {
 
 // continueDeployments follows the instance's start, or its removal.
 func (in *instance) continueDeployments() {
-	waiting := slices.Clone(in.deployments) // One of them may stop this instance in its next group.
+	waiting := in.deployments // One of them may stop this instance in its next group.
 	in.deployments = nil
 	for _, d := range waiting {
 		d.awaited--

@@ -62,7 +62,7 @@ func (d *directory) Length(id model.EntityID, host model.Host) int {
 	if e := d.live(model.ServiceBus, id); e != nil {
 		return e.bus.Len() - e.bus.Scheduled()
 	}
-	if e := d.live(model.Storage, id); e != nil && (host != model.Functions || e.queue.HasVisible()) {
+	if e := d.live(model.Storage, id); e != nil && (host != model.Functions || e.queue.Visible() > 0) {
 		return e.queue.Len()
 	}
 	return 0

@@ -30,9 +30,6 @@ func (q *Queue) Visible() int { return q.visible }
 // Len is the number of messages, hidden ones too (SQ-CNT-2).
 func (q *Queue) Len() int { return q.length }
 
-// HasVisible reports whether a Peek would find a message.
-func (q *Queue) HasVisible() bool { return q.visible > 0 }
-
 // Put adds one message, however like an earlier one it is (SQ-PUT-3).
 func (q *Queue) Put(p *message.Put) (message.Delivery, model.Cause) {
 	timeToLive := cmp.Or(p.TimeToLive, model.DefaultStorageTimeToLive)

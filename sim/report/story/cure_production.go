@@ -3,7 +3,6 @@ package story
 import (
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
 
 	"example.com/queuelab/sim/kit/units"
@@ -73,15 +72,12 @@ func backOffPast(in *cureInput) model.Cure {
 	if c.BackOff != nil {
 		b = *c.BackOff
 	}
-	attempts, lasts := b.MaxAttempts, b.Lasts()
-	for ; lasts <= in.limit && attempts < model.MaxAttempts; attempts++ {
-		lasts += b.DelayAfter(attempts)
-	}
+	attempts, enough := b.AttemptsLasting(in.limit + time.Nanosecond)
 	if c.BackOff == nil {
 		return cure("Try again later with a scheduled copy, for longer than the outage lasts",
 			set(c.Path(), "retry", fmt.Sprintf("{delay: %s, maxAttempts: %d}", units.FormatMoment(b.Delay), attempts)))
 	}
-	if attempts == b.MaxAttempts || lasts <= in.limit {
+	if attempts == b.MaxAttempts || !enough {
 		return model.Cure{}
 	}
 	return cure("Go on trying for longer than the outage lasts",
@@ -93,6 +89,5 @@ func filterRetries(in *cureInput) model.Cure {
 	if rules := in.entity.Rules; len(rules) != 1 || !rules[0].Filter.IsTrue() || rules[0].Action != nil {
 		return cure(advice + ", by the property " + model.RetrySubscriptionProperty)
 	}
-	sql := model.OwnRetriesFilter(strings.TrimPrefix(in.entity.Name, in.entity.Parent+"/"))
-	return cure(advice, set(in.entity.Path(), "rules", fmt.Sprintf("{own: {sql: %q}}", sql)))
+	return cure(advice, set(in.entity.Path(), "rules", model.OwnRetriesRules(in.entity.Entity)))
 }

@@ -17,8 +17,8 @@ type runStats struct {
 	traffics   map[model.EntityID]*traffic
 	workers    map[topology.Worker]*workerRuns
 	bus        busLoad
-	noCures    bool  // stories give only causes
-	plainText  int64 // messages that a host has poisoned as not Base64
+	noCures    bool // stories give only causes
+	plainText  bool // a host has poisoned a message as not Base64
 
 	// Of the real program.
 	reported    map[workKey]bool         // only the ids that are followed
@@ -160,9 +160,7 @@ func (r *runStats) observe(e *model.Event) {
 func (r *runStats) countActivity(e *model.Event) {
 	switch e.Kind {
 	case model.EventEnqueue:
-		if e.Cause == model.NotBase64 {
-			r.plainText++
-		}
+		r.plainText = r.plainText || e.Cause == model.NotBase64
 	case model.EventDeliver:
 		a := r.activity(r.EntityOf(e), e.At)
 		a.delivered++

@@ -158,7 +158,7 @@ const (
 
 func (w *wait) fetched(a *activity) fetched {
 	switch delivered := a.delivered - w.start.delivered; {
-	case w.copy.entity.Readers[0].ExpectsBase64 && w.copy.run.plainText > 0 && a.runs-w.start.runs < delivered/2:
+	case w.copy.entity.Readers[0].ExpectsBase64 && w.copy.run.plainText && a.runs-w.start.runs < delivered/2:
 		return onlyPlainText
 	case w.copy.onStorage() && delivered <= int64(a.handlers):
 		return little
