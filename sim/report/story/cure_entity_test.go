@@ -20,6 +20,13 @@ producers: {p: {to: q, count: 100}}
 consumers: {w: {from: q, start: 1s, work: 10ms}}
 expect: {outOfOrder: 0}`
 
+// It starts with one handler, and soon has four.
+const partitionedAndScaled = `
+queues: {q: {enablePartitioning: true}}
+producers: {p: {to: q, count: 100}}
+consumers: {w: {from: q, start: 1s, work: 1s, scale: {min: 1, max: 4, interval: 1s, startup: 0}}}
+expect: {outOfOrder: 0}`
+
 const idleTopic = `
 topics: {t: {autoDeleteOnIdle: 5m, subscriptions: {s: {autoDeleteOnIdle: 10m}}}}
 producers: {p: {to: t, times: [0s, 20m]}}`
@@ -56,6 +63,7 @@ func TestStoriesNameIdlenessAndPartitions(t *testing.T) {
 		{idleQueue, "p-2", "A deleted entity does not come back"},
 		{idleTopic, "p-1", "Nobody used t for 5m"},
 		{partitionedBacklog, "p-1", "q is partitioned"},
+		{partitionedAndScaled, "p-1", "Handlers that run at the same time also finish in any order."},
 	} {
 		variants := scenariotest.Resolve(t, scenariotest.File(t, c.scenario))
 		followers, err := followAll(t.Context(), readersOf(sourcesOf(variants, 1)), messageRef{id: c.id})

@@ -30,7 +30,7 @@ func outOfOrderInPartitions(entity *topology.Entity) remark {
 }
 
 func hasOneHandler(entity *topology.Entity) bool {
-	return len(entity.Readers) == 1 && entity.Readers[0].Instances*entity.Readers[0].Handlers(entity.Service) == 1
+	return len(entity.Readers) == 1 && entity.Readers[0].MostInstances()*entity.Readers[0].Handlers(entity.Service) == 1
 }
 
 func sharePartitionKey(in *cureInput) model.Cure {
