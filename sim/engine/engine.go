@@ -36,10 +36,10 @@ type Engine struct {
 	due    []Event
 	served int
 
-	later  ladder // Events after now.
+	// Events after now.
+	later  ladder
 	timers timers
-
-	lastDelay time.Duration
+	fixed  fixedDelays
 }
 
 // compactAfter is how many served events may stay at the front of Engine.due during one long instant.
@@ -47,7 +47,9 @@ const compactAfter = 4096
 
 // New returns an engine at time 0 with nothing scheduled.
 func New() *Engine {
-	return &Engine{later: ladder{horizon: Never}}
+	e := &Engine{later: ladder{horizon: Never}}
+	e.fixed.entries[0].at = Never
+	return e
 }
 
 // Now returns the time of the latest event that Next returned.
@@ -55,7 +57,7 @@ func (e *Engine) Now() time.Duration { return e.now }
 
 // Len returns the number of events and running timers still to come.
 func (e *Engine) Len() int {
-	return len(e.due) - e.served - e.timers.cancelledDue + e.later.len() - e.timers.cancelledLater
+	return len(e.due) - e.served - e.timers.cancelledDue + e.later.len() - e.timers.cancelledLater + e.fixed.len()
 }
 
 // InstantOver reports whether no event is left at Now.
@@ -84,26 +86,15 @@ func (e *Engine) scheduleAt(t time.Duration, ev Event) {
 	if t < e.now {
 		e.panicPast()
 	}
+	if t <= e.fixed.latest {
+		e.spillFixed()
+	}
 	if t != Never {
 		e.later.push(entry{t, ev}, e.now)
 	}
 }
 
-func (e *Engine) scheduleAfter(d time.Duration, ev Event) {
-	if d < 0 {
-		e.panicPast()
-	}
-	if d >= Never-e.now {
-		return
-	}
-	en := entry{e.now + d, ev}
-	// A delay that repeats is likely a call's leg. For a random one, trying the front costs a mispredicted branch.
-	done := d == e.lastDelay && e.later.pushFront(en)
-	e.lastDelay = d
-	if !done {
-		e.later.push(en, e.now)
-	}
-}
+func (e *Engine) scheduleAfter(d time.Duration, ev Event) { e.scheduleAt(Add(e.now, d), ev) }
 
 func (e *Engine) panicPast() {
 	panic(fmt.Sprintf("engine: an event was scheduled in the past, at simulated time %v", e.now))
@@ -114,7 +105,9 @@ func (e *Engine) Next() (Event, bool) {
 	for e.served < len(e.due) {
 		ev := e.due[e.served]
 		e.served++
-		if e.served >= compactAfter && 2*e.served >= len(e.due) {
+		if e.served == len(e.due) {
+			e.due, e.served = e.due[:0], 0
+		} else if e.served >= compactAfter && 2*e.served >= len(e.due) {
 			e.due, e.served = e.due[:copy(e.due, e.due[e.served:])], 0
 		}
 		if !ev.isTimer() {
@@ -125,13 +118,13 @@ func (e *Engine) Next() (Event, bool) {
 		}
 		e.timers.cancelledDue--
 	}
-	if e.served > 0 {
-		e.due, e.served = e.due[:0], 0
-	}
 
-	q := &e.later
+	q, f := &e.later, &e.fixed
 	for q.first < len(q.near) || q.refill() {
 		next := q.near[q.first]
+		if f.first() < next.at {
+			break
+		}
 		q.first++
 		if next.ev.isTimer() {
 			var running bool
@@ -142,12 +135,20 @@ func (e *Engine) Next() (Event, bool) {
 			}
 		}
 		e.now = next.at
-		if q.first < len(q.near) && q.near[q.first].at == next.at {
+		if q.first < len(q.near) && q.near[q.first].at == next.at || f.first() == next.at {
 			e.gatherTies()
 		}
 		return next.ev, true
 	}
-	return 0, false
+	if f.first() == Never {
+		return 0, false
+	}
+	next := f.pop()
+	e.now = next.at
+	if f.first() == next.at {
+		e.gatherTies()
+	}
+	return next.ev, true
 }
 
 // Peek returns the time of the event that Next would return, or [Never] if there is none. It leaves the clock alone.
@@ -157,10 +158,10 @@ func (e *Engine) Peek() time.Duration {
 	}
 	for q := &e.later; q.first < len(q.near) || q.refill(); q.first++ {
 		if next := q.near[q.first]; !e.timers.discardLater(next.ev) {
-			return next.at
+			return min(next.at, e.fixed.first())
 		}
 	}
-	return Never
+	return e.fixed.first()
 }
 
 // gatherTies moves the other events of the new instant to e.due, so that they come before any scheduled during it.
@@ -178,5 +179,8 @@ func (e *Engine) gatherTies() {
 		if !e.timers.discardLater(tie.ev) {
 			e.due = append(e.due, tie.ev)
 		}
+	}
+	for e.fixed.first() == e.now {
+		e.due = append(e.due, e.fixed.pop().ev)
 	}
 }

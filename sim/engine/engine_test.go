@@ -88,6 +88,7 @@ func TestAgreesWithASortedList(t *testing.T) {
 		for range 10 {
 			shapes := [2]int{r.IntN(len(delayShapes)), r.IntN(len(delayShapes))}
 			pushes, timed, cancels := []float64{0.2, 0.5, 0.5, 0.7, 1}[r.IntN(5)], r.Float64(), float64(r.IntN(3))/2
+			fixed := float64(r.IntN(3)) / 2
 			for range 1 << r.IntN(15) {
 				if r.Float64() >= pushes {
 					next()
@@ -98,6 +99,8 @@ func TestAgreesWithASortedList(t *testing.T) {
 					want.at(en.at, en.ev)
 					if r.Float64() < timed {
 						timers = append(timers, started{e.StartTimer(en.at, en.ev), en})
+					} else if r.Float64() < fixed {
+						e.AfterFixed(delay, en.ev)
 					} else {
 						e.After(delay, en.ev)
 					}
@@ -119,6 +122,48 @@ func TestAgreesWithASortedList(t *testing.T) {
 		for next() {
 		}
 		require.Len(t, e.timers.free, len(e.timers.slots), "seed %d: a timer's slot leaked", seed)
+	}
+}
+
+func TestPendingEventsCanBePostponed(t *testing.T) {
+	for seed := range uint64(40) {
+		r := rand.New(rand.NewPCG(seed, 1))
+		e, want, times := New(), &reference{}, map[Event]time.Duration{}
+		// Odd events move past all the others.
+		delay := func(_ time.Duration, ev Event) time.Duration { return time.Duration(ev%2) * time.Hour }
+		var cancelAfterwards []Timer
+		for ev := range Event(1 << r.IntN(13)) {
+			at := time.Duration(1 + r.IntN(500))
+			times[ev] = at
+			switch r.IntN(5) {
+			case 0:
+				e.Cancel(e.StartTimer(at, ev))
+				delete(times, ev)
+				continue
+			case 1:
+				cancelAfterwards = append(cancelAfterwards, e.StartTimer(at, ev))
+				continue
+			case 2:
+				e.StartTimer(at, ev)
+			default:
+				e.AfterFixed(at, ev)
+			}
+			want.at(at+delay(at, ev), ev)
+		}
+		pending := map[Event]time.Duration{}
+		for at, ev := range e.Pending() {
+			pending[ev] = at
+		}
+		require.Equal(t, times, pending, "seed %d", seed)
+		e.Postpone(delay)
+		for _, timer := range cancelAfterwards {
+			require.True(t, e.Cancel(timer))
+		}
+		for _, en := range want.entries {
+			ev, _ := e.Next()
+			require.Equal(t, en, entry{e.Now(), ev}, "seed %d", seed)
+		}
+		require.Zero(t, e.Len())
 	}
 }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"iter"
 	"math/bits"
 	"slices"
 	"time"
@@ -42,9 +43,8 @@ type rung struct {
 }
 
 const (
-	shortNear    = 32   // Up to this length, a linear search of near is the fastest.
-	frontEntries = 3    // An insertion at the front of near moves this many entries at most.
-	maxSort      = 8192 // The most entries to sort at once; they should fit the processor's cache.
+	shortNear = 32   // Up to this length, a linear search of near is the fastest.
+	maxSort   = 8192 // The most entries to sort at once; they should fit the processor's cache.
 	// Past this length, near does not grow by insertion.
 	maxNear = 1 << 20
 	// Spreading an entry over a rung and sorting it again costs about as much as moving it this many times.
@@ -79,21 +79,6 @@ func (q *ladder) push(en entry, now time.Duration) {
 		near[i] = near[i-1]
 	}
 	near[i] = en
-}
-
-// pushFront adds an entry if it belongs among the first few, where an entry has just left. A call's leg usually does,
-// since it takes far less time than work.
-func (q *ladder) pushFront(en entry) bool {
-	near, i := q.near, q.first
-	if i == 0 || i+frontEntries >= len(near) || en.at >= near[i+frontEntries].at {
-		return false
-	}
-	q.first--
-	for ; near[i].at <= en.at; i++ {
-		near[i-1] = near[i]
-	}
-	near[i-1] = en
-	return true
 }
 
 func (r *rung) bucketFor(t time.Duration) *bucket {
@@ -249,16 +234,35 @@ func (q *ladder) removeIfCheap(en entry) bool {
 	return true
 }
 
-// removeAll builds the ladder again without the unwanted events.
-func (q *ladder) removeAll(unwanted func(Event) bool, now time.Duration) {
+// takeAll empties the ladder. Its entries are good until the next refill, and those of one time are in order.
+func (q *ladder) takeAll() []entry {
 	q.unsorted = append(q.unsorted[:0], q.near[q.first:]...)
 	for len(q.rungs) > 0 {
 		q.unsorted = q.pool.drain(q.takeBucket(), q.unsorted)
 	}
 	q.near, q.first, q.moved = q.near[:0], 0, 0
-	for _, en := range q.unsorted {
-		if !unwanted(en.ev) {
-			q.push(en, now)
+	return q.unsorted
+}
+
+// all yields every entry.
+func (q *ladder) all() iter.Seq[entry] {
+	return func(yield func(entry) bool) {
+		for _, en := range q.near[q.first:] {
+			if !yield(en) {
+				return
+			}
+		}
+		for _, r := range q.rungs {
+			for _, b := range r.buckets[r.next:] {
+				for i, id := 0, b.head; i < b.len; i++ {
+					if i > 0 && i%chunkLen == 0 {
+						id = q.pool.next[id]
+					}
+					if !yield(q.pool.chunk(id)[i%chunkLen]) {
+						return
+					}
+				}
+			}
 		}
 	}
 }

@@ -61,10 +61,18 @@ func (e *Engine) Cancel(timer Timer) bool {
 		ts.cancelledLater++
 		// Removal scans the whole queue. Waiting until half of it is cancelled keeps the cost per timer constant.
 		if 2*ts.cancelledLater > e.later.len()+cancelledSlack {
-			e.later.removeAll(ts.discardLater, e.now)
+			e.sweepCancelled()
 		}
 	}
 	return true
+}
+
+func (e *Engine) sweepCancelled() {
+	for _, en := range e.later.takeAll() {
+		if !e.timers.discardLater(en.ev) {
+			e.later.push(en, e.now)
+		}
+	}
 }
 
 func (ts *timers) add(en entry) Timer {
@@ -77,6 +85,12 @@ func (ts *timers) add(en entry) Timer {
 	}
 	ts.slots = append(ts.slots, timerSlot{en, ts.serial})
 	return Timer{uint32(len(ts.slots) - 1), ts.serial}
+}
+
+// peek returns the caller's event for a timer's entry, if still wanted.
+func (ts *timers) peek(placeholder Event) (ev Event, running bool) {
+	slot := &ts.slots[uint32(placeholder)]
+	return slot.ev, slot.serial != 0
 }
 
 // release frees the slot of a timer whose entry has left the queue. It returns the caller's event, if still wanted.

@@ -200,7 +200,7 @@ func (c *call) depart() {
 		})
 	default:
 		c.startedAt, c.sent, c.stage = c.pool.now(), true, requested
-		c.pool.Clock.After(c.to.out, c.event(callArrives))
+		c.pool.Clock.AfterFixed(c.to.out, c.event(callArrives))
 	}
 }
 
@@ -230,16 +230,16 @@ func (c *call) Answered(status model.Cause) {
 // reply sends the service's answer on its way back.
 func (c *call) reply(status model.Cause) {
 	c.status, c.stage = status, answered
-	delay := c.to.back
 	if c.by.replyLoss != nil && status != model.ServiceDown && !c.callerCrashed() {
 		if lost := c.drawReplyLoss(); lost {
 			c.status = model.ReplyLost
 			c.got.dropAll(model.ReplyLost)
 			c.onDelayed()
-			delay = max(delay, engine.Add(c.startedAt, c.retryOptions().TryTimeout)-c.pool.now())
+			c.pool.Clock.After(max(c.to.back, engine.Add(c.startedAt, c.retryOptions().TryTimeout)-c.pool.now()), c.event(callReturns))
+			return
 		}
 	}
-	c.pool.Clock.After(delay, c.event(callReturns))
+	c.pool.Clock.AfterFixed(c.to.back, c.event(callReturns))
 }
 
 func (c *call) drawReplyLoss() bool {
