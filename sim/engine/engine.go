@@ -102,6 +102,24 @@ func (e *Engine) panicPast() {
 
 // Next removes the earliest event and moves the clock to it. With none left it returns false and leaves the clock alone.
 func (e *Engine) Next() (Event, bool) {
+	// The two usual cases, for an event that is alone in its instant.
+	if q, f := &e.later, &e.fixed; len(e.due) == 0 && uint(q.first+1) < uint(len(q.near)) {
+		near, fixed := q.near[q.first:q.first+2], f.first()
+		if fixed < near[0].at {
+			if f.entries[f.head+1].at != fixed {
+				e.now = fixed
+				return f.pop().ev, true
+			}
+		} else if at, ev := near[0].at, near[0].ev; at != fixed && at != near[1].at && !ev.isTimer() {
+			e.now = at
+			q.first++
+			return ev, true
+		}
+	}
+	return e.nextOfAny()
+}
+
+func (e *Engine) nextOfAny() (Event, bool) {
 	for e.served < len(e.due) {
 		ev := e.due[e.served]
 		e.served++

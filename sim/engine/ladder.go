@@ -74,11 +74,11 @@ func (q *ladder) push(en entry, now time.Duration) {
 	}
 	q.near = q.near[:len(q.near)+1]
 	near := q.near[q.first:]
-	i := len(near) - 1
-	for ; i > 0 && near[i-1].at > en.at; i-- {
-		near[i] = near[i-1]
+	place := &near[len(near)-1]
+	for i := len(near) - 2; i >= 0 && near[i].at > en.at; i-- {
+		*place, place = near[i], &near[i]
 	}
-	near[i] = en
+	*place = en
 }
 
 func (r *rung) bucketFor(t time.Duration) *bucket {

@@ -34,6 +34,7 @@ type Record struct {
 	Cause     model.Cause
 	From, To  model.State
 	Operation model.Operation
+	EndsCall  bool // EventDeliver: the call that it answers is in Log.Counted
 }
 
 // Detail holds what few records need, and no number can say.
@@ -63,16 +64,18 @@ type Log struct {
 	// Verbose asks for what changes no figure too: EventFilter, EventBuffer, EventLetGo, the records of sessions and of
 	// waits for a dependency, and the size of an offer.
 	Verbose bool
+	// CountsCalls has the calls that carry a message with success counted, and not recorded. No figure depends on their times.
+	CountsCalls bool
+	Counted     [model.OperationCount]Calls
 }
+
+// Calls is a number of calls, and the operations that they are billed as.
+type Calls struct{ Count, Units int64 }
 
 // Add appends a record and returns it, for the caller to fill in the rest before the next Add.
 func (l *Log) Add(at time.Duration, kind model.EventKind, entity model.EntityID, m message.ID) *Record {
-	n := len(l.Records)
-	if n == cap(l.Records) {
-		l.Records = append(l.Records, Record{})
-	}
-	l.Records = l.Records[:n+1] // Those past the end are zero.
-	r := &l.Records[n]
+	l.Records = append(l.Records, Record{})
+	r := &l.Records[len(l.Records)-1]
 	r.At, r.Kind, r.Entity, r.Message = at, kind, entity, m
 	return r
 }
@@ -101,7 +104,7 @@ func (l *Log) DetailOf(r *Record) Detail {
 
 // Clear removes the records that have been read.
 func (l *Log) Clear() {
-	clear(l.Records) // All at once is faster than one in each Add.
+	clear(l.Counted[:])
 	l.Records, l.Details = l.Records[:0], l.Details[:0]
 }
 

@@ -108,7 +108,7 @@ func (l *Ledger) move(r *history.Record) {
 		l.usage.resize(r)
 	}
 	if r.Kind == model.EventDeliver {
-		e.delivered = true
+		e.delivered = !r.EndsCall
 	}
 	if l.works != nil {
 		l.followCopy(r, e)

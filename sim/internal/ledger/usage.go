@@ -9,7 +9,7 @@ import (
 
 // usage counts what the services were asked to do, and to keep.
 type usage struct {
-	byOperation             [model.OperationCount]struct{ calls, units int64 }
+	byOperation             [model.OperationCount]history.Calls
 	throttled, unauthorized int64
 	empty                   [2]emptyReceives // by service
 
@@ -65,7 +65,7 @@ func (l *Ledger) call(r *history.Record) {
 
 func (u *usage) call(r *history.Record) {
 	op := &u.byOperation[r.Operation]
-	op.units += int64(r.Units)
+	op.Units += int64(r.Units)
 	switch {
 	case r.Cause == model.None:
 	case r.Cause == model.ServiceDown:
@@ -75,7 +75,14 @@ func (u *usage) call(r *history.Record) {
 	case r.Cause.Unauthorized():
 		u.unauthorized++
 	}
-	op.calls++
+	op.Count++
+}
+
+func (u *usage) addCounted(log *history.Log) {
+	for op, counted := range &log.Counted {
+		u.byOperation[op].Count += counted.Count
+		u.byOperation[op].Units += counted.Units
+	}
 }
 
 // resize follows the bytes in Storage queues through the record of a copy there.
@@ -100,18 +107,18 @@ func (u *usage) report(s *model.RunDefinition, forwards int64, into *model.Resul
 	billed := model.Usage{StorageMeanBytes: u.meanBytes(into.End), StorageEmpty: u.empty[model.Storage].report()}
 	for i, n := range u.byOperation {
 		op := model.Operation(i)
-		calls += n.calls
-		units += n.units
+		calls += n.Count
+		units += n.Units
 		switch {
 		case op.Service() == model.ServiceBus:
-			billed.ServiceBusOperations += n.units
+			billed.ServiceBusOperations += n.Units
 		case op == model.OpGetMessages || op == model.OpPeekMessages || op == model.OpGetQueueMetadata: // CH-COST-2
-			billed.StorageClass2 += n.units
+			billed.StorageClass2 += n.Units
 		default:
-			billed.StorageClass1 += n.units
+			billed.StorageClass1 += n.Units
 		}
 		if op.Service() == model.Storage && s.Storage.Logging { // SQ-LOG-1
-			logged += n.calls
+			logged += n.Count
 		}
 	}
 	if s.ServiceBus.Tier == model.Premium {

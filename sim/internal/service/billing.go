@@ -26,12 +26,42 @@ func (c *Client) bill(entity model.EntityID, op model.Operation, status model.Ca
 	}
 	r := c.record(model.EventCall, entity, u.about)
 	r.Operation, r.Cause, r.Size = op, status, u.size
-	switch {
-	case c.s.run.ServiceBus.Tier == model.Premium && op.Service() == model.ServiceBus: // SB-BILL-5
-	case status != model.None && (status.Throttled() || status.Unauthorized() || status == model.ServiceDown): // SB-BILL-4
-	case op != model.OpCloseSession && op != model.OpRelease:
-		r.Units = max(u.units, 1)
+	if !status.Throttled() && !status.Unauthorized() && status != model.ServiceDown { // SB-BILL-4
+		r.Units = max(u.units, 1) * c.s.billed[op]
 	}
+}
+
+// billedOperations has 1 for each kind of call that is billed, and 0 for the others.
+func billedOperations(tier model.Tier) (billed [model.OperationCount]int32) {
+	for op := range model.OperationCount {
+		included := tier == model.Premium && op.Service() == model.ServiceBus // SB-BILL-5
+		if !included && op != model.OpCloseSession && op != model.OpRelease {
+			billed[op] = 1
+		}
+	}
+	return billed
+}
+
+// counts reports whether a send or a settlement with this status is counted in place of [Client.bill].
+func (s *Service) counts(status model.Cause) bool { return status == model.None && s.Log.CountsCalls }
+
+func (s *Service) count(op model.Operation, units int32) {
+	counted := &s.Log.Counted[op]
+	counted.Count++
+	counted.Units += int64(units * s.billed[op])
+}
+
+// billReceive is bill for a receive. If the last record is of its delivery, that can stand for the call.
+func (c *Client) billReceive(entity model.EntityID, op model.Operation, status model.Cause, u usage) {
+	s := c.s
+	if last := len(s.Log.Records) - 1; s.counts(status) && last >= 0 && (op == model.OpReceive || op == model.OpGetMessages) {
+		if r := &s.Log.Records[last]; r.Kind == model.EventDeliver && r.Entity == entity && !r.EndsCall {
+			r.EndsCall = true
+			s.count(op, max(u.units, 1))
+			return
+		}
+	}
+	c.bill(entity, op, status, u)
 }
 
 // record begins a record of the client's. An entity that was never announced is left out.

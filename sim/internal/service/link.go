@@ -98,7 +98,7 @@ func (l *link) Delivered(d *message.Delivery) {
 		l.client.onTaken(l.entity, d)
 	}
 	if l.open { // Each unit of credit is billed as a receive (SB-PRE-9).
-		l.client.bill(l.entity.ID, l.op, model.None, l.usage)
+		l.client.billReceive(l.entity.ID, l.op, model.None, l.usage)
 		l.credit, l.usage = l.credit-1, usage{}
 	}
 	if lost {
@@ -122,7 +122,7 @@ func (l *link) Answered(status model.Cause) {
 	if l.units > 0 { // What a batch had collected still arrives.
 		billed = model.None
 	}
-	l.client.bill(l.entity.ID, l.op, billed, l.usage)
+	l.client.billReceive(l.entity.ID, l.op, billed, l.usage)
 	l.free()
 	listener.Answered(status)
 }

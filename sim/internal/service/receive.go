@@ -84,6 +84,10 @@ func (c *Client) Settle(from model.EntityID, s *message.Settlement) (lockedUntil
 	if status == model.None {
 		lockedUntil, status = e.bus.Settle(s)
 	}
+	if c.s.counts(status) {
+		c.s.count(s.How, 1)
+		return lockedUntil, status
+	}
 	c.bill(from, s.How, status, usage{about: messageOf(s.Delivery)})
 	if status != model.None && s.How != model.OpRenewLock && s.How != model.OpRelease {
 		c.recordLockLost(from, s.How, status, s.Delivery)

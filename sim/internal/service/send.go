@@ -82,6 +82,10 @@ func (c *Client) Send(to model.EntityID, batch []message.Envelope) model.Cause {
 	if status == model.None {
 		status = e.bus.Send(batch)
 	}
+	if c.s.counts(status) {
+		c.s.count(model.OpSend, u.units)
+		return status
+	}
 	if status != model.None {
 		u.units = 1
 	}

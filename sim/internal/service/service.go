@@ -45,6 +45,7 @@ type Service struct {
 	account  storagequeue.Account
 	storage  storageSettings
 	literals *message.Literals
+	billed   [model.OperationCount]int32
 	outages  [model.NoService]model.Window // the latest of each service
 
 	faultWatchers []func(model.FaultKind, model.EntityID)
@@ -64,7 +65,7 @@ type Service struct {
 // New makes a service with no entities, at time 0.
 func New(c Config) *Service {
 	s := &Service{Log: history.Log{Verbose: c.Verbose}, run: c.Run, epoch: c.Epoch, directory: newDirectory()}
-	s.nextIdleCheck = model.Never
+	s.nextIdleCheck, s.billed = model.Never, billedOperations(c.Run.ServiceBus.Tier)
 	s.Messages = message.NewStore(&s.Budget)
 	s.literals = message.NewLiterals(s.Messages)
 	s.bus = *servicebus.New(servicebus.Config{
@@ -100,24 +101,26 @@ func (s *Service) NextDeadline() time.Duration {
 	return min(s.bus.NextDeadline(), s.account.NextDeadline(), s.nextIdleCheck)
 }
 
+// HasDeadlineBefore reports whether NextDeadline is before t.
+func (s *Service) HasDeadlineBefore(t time.Duration) bool {
+	return s.bus.NextDeadline() < t || s.account.NextDeadline() < t || s.nextIdleCheck < t
+}
+
 // Advance moves the time forward, and passes every deadline up to and including now. An earlier time is ignored, and
 // so is [model.Never].
 func (s *Service) Advance(now time.Duration) {
-	if done := s.SetTime(now); !done {
+	if now >= s.NextDeadline() {
 		s.passDeadlines(now)
+	} else if now > s.now {
+		s.SetTime(now)
 	}
 }
 
-// SetTime is Advance for a time before the next deadline, and small enough to be inlined. For any other time it reports
-// false, and does nothing.
-func (s *Service) SetTime(now time.Duration) bool {
-	if now >= s.NextDeadline() || now < s.now {
-		return false
-	}
+// SetTime is a cheaper Advance, for a time from now to before the next deadline.
+func (s *Service) SetTime(now time.Duration) {
 	s.now = now
 	s.bus.SetTime(now)
 	s.account.SetTime(now)
-	return true
 }
 
 // passDeadlines takes one after another, so that the records of both brokers are in order of time.

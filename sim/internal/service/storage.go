@@ -21,7 +21,11 @@ func (c *Client) PutMessage(to model.EntityID, p *message.Put) (reply message.De
 		reply, status = e.queue.Put(p)
 		u.size = p.Size
 	}
-	c.bill(to, model.OpPutMessage, status, u)
+	if c.s.counts(status) {
+		c.s.count(model.OpPutMessage, 1)
+	} else {
+		c.bill(to, model.OpPutMessage, status, u)
+	}
 	return reply, status
 }
 
@@ -37,7 +41,7 @@ func (c *Client) GetMessages(
 	for i := len(into); i < len(found); i++ {
 		c.onDelivery(&found[i])
 	}
-	c.bill(from, model.OpGetMessages, status, usage{size: totalSize(found[len(into):])})
+	c.billReceive(from, model.OpGetMessages, status, usage{size: totalSize(found[len(into):])})
 	return found, status
 }
 
@@ -101,6 +105,10 @@ func (c *Client) DeleteMessage(in model.EntityID, d *message.Delivery, why model
 		status = model.InvalidOperation
 	default:
 		status = e.queue.Delete(c.id, d.Token, why)
+	}
+	if c.s.counts(status) {
+		c.s.count(model.OpDeleteMessage, 1)
+		return status
 	}
 	c.bill(in, model.OpDeleteMessage, status, usage{about: messageOf(d)})
 	if status != model.None && why != model.CancelledBySender {

@@ -51,6 +51,8 @@ type World struct {
 	// The timer that makes the instant of the service's next deadline happen.
 	wakeAt    time.Duration
 	wakeTimer engine.Timer
+	// Before plainUntil, no deadline passes and the run does not stop.
+	plainUntil time.Duration
 }
 
 // New makes a world at time 0, before anything has happened.
@@ -60,6 +62,7 @@ func New(c Config) (*World, error) {
 	w := newWorld(s, c.Seed, service.New(service.Config{
 		Run: Definition(s, c.Seed), Epoch: model.SimulatedEpoch(), Random: newIDs, Verbose: c.Verbose, StorageLag: StorageLag(s),
 	}))
+	w.Service.Log.CountsCalls = !c.Verbose
 	w.read = func(log *history.Log) {
 		if err := c.Read(log); err != nil {
 			w.Clients.Fail(err)
@@ -145,38 +148,30 @@ func (w *World) Run(last time.Duration) error {
 
 // playUntil is the event loop. It reports whether the run has come to its end.
 func (w *World) playUntil(stop time.Duration) (over bool) {
-	clock, clients, svc, until := w.clock, w.Clients, w.Service, w.scenario.Until
+	clock, clients, svc := w.clock, w.Clients, w.Service
+	w.plainUntil = 0
 	for clients.Err() == nil {
 		ev, ok := clock.Next()
 		if !ok {
 			return true
 		}
-		if now := clock.Now(); now != w.now {
+		if now := clock.Now(); now < w.plainUntil {
 			w.now = now
-			if now == until {
-				return true
-			}
-			if now >= w.wakeAt {
-				w.wakeAt = model.Never
-			}
-			if done := svc.SetTime(now); !done {
-				svc.Advance(now) // Deadlines go ahead of all else in an instant.
-			}
+			svc.SetTime(now)
+		} else if over := w.moveTo(now, stop); over {
+			return true
 		}
 		if ev < tick {
 			clients.Dispatch(ev)
 		} else if ev != tick {
 			w.causeFault(w.faults[ev-firstFault])
 		}
-		if next := svc.NextDeadline(); next < w.wakeAt {
-			clock.Cancel(w.wakeTimer)
-			w.wakeAt, w.wakeTimer = next, clock.StartTimer(next, tick)
+		if svc.HasDeadlineBefore(w.wakeAt) {
+			w.wakeAtDeadline()
 		}
-		if len(svc.Log.Records) >= flushEvery {
-			w.Flush()
-		}
+		w.flushIfFull()
 		if (!clients.Busy() || w.now == stop) && clock.InstantOver() {
-			if until == model.Never && !clients.Busy() && svc.Unsettled() == 0 && !clients.HasWork() {
+			if w.scenario.Until == model.Never && !clients.Busy() && svc.Unsettled() == 0 && !clients.HasWork() {
 				return true
 			}
 			if w.now == stop {
@@ -185,6 +180,28 @@ func (w *World) playUntil(stop time.Duration) (over bool) {
 		}
 	}
 	return false
+}
+
+// moveTo sets the time of the next event, and passes the deadlines up to it. It reports whether that ends the run.
+func (w *World) moveTo(now, stop time.Duration) (over bool) {
+	if now != w.now {
+		w.now = now
+		if now == w.scenario.Until {
+			return true
+		}
+		if now >= w.wakeAt {
+			w.wakeAt = model.Never
+		}
+		w.Service.Advance(now) // Deadlines go ahead of all else in an instant.
+	}
+	w.plainUntil = min(w.wakeAt, stop)
+	return false
+}
+
+func (w *World) wakeAtDeadline() {
+	w.clock.Cancel(w.wakeTimer)
+	w.wakeAt = w.Service.NextDeadline()
+	w.wakeTimer, w.plainUntil = w.clock.StartTimer(w.wakeAt, tick), min(w.plainUntil, w.wakeAt)
 }
 
 func (w *World) flushIfFull() {
