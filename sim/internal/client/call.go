@@ -98,14 +98,19 @@ type call struct {
 	id           uint32
 	crashEpoch   uint32
 	sessionEpoch uint32
-	first        message.ID // of those it sends
-	credit       int32      // how many receives it stands for; above 1 only for prefetch
+	credit       int32 // how many receives it stands for; above 1 only for prefetch
 
-	cuts        uint16 // goes up when a disconnect voids its event; it stays with the id, not the call
+	cuts    uint16 // goes up when a disconnect voids its event; it stays with the id, not the call
+	purpose callPurpose
+	op      model.Operation
+	callState
+}
+
+// callState is the part of a call that begins as zero.
+type callState struct {
+	first       message.ID // of those it sends
 	stage       callStage
-	purpose     callPurpose
 	scope       callScope
-	op          model.Operation
 	status      model.Cause
 	why         model.Cause // a Storage message is deleted, hidden, or put in the poison queue
 	retries     uint8
@@ -134,10 +139,29 @@ func (c *call) more() *callExtra {
 }
 
 func (by *caller) newCall(purpose callPurpose, op model.Operation, to *destination) *call {
-	id, c := by.pool.calls.New()
-	c.id, c.by, c.to, c.crashEpoch, c.purpose, c.op = id, by, to, by.crashEpoch, purpose, op
-	c.pool, c.handler, c.receiver, c.delivery, c.first, c.credit = by.pool, nil, nil, nil, 0, 1
-	c.stage, c.scope, c.retries, c.sent, c.sessionIdle = unsent, forProcess, 0, false, false
+	c := by.pool.freeCall()
+	c.crashEpoch, c.purpose, c.op = by.crashEpoch, purpose, op
+	c.by, c.to, c.handler, c.receiver, c.delivery = by, to, nil, nil, nil
+	return c
+}
+
+// newCall begins a call to the entity that the handler reads from, about a delivery or about none.
+func (h *handler) newCall(purpose callPurpose, op model.Operation, about *delivery) *call {
+	c, in := h.pool.freeCall(), h.in
+	c.crashEpoch, c.purpose, c.op = in.crashEpoch, purpose, op
+	c.by, c.to, c.handler, c.receiver, c.delivery = &in.caller, in.consumer.from, h, h.receiver, about
+	if about != nil {
+		about.refs++
+	}
+	return c
+}
+
+func (p *Pool) freeCall() *call {
+	id, c := p.calls.New()
+	if c.pool == nil {
+		c.pool, c.id = p, id
+	}
+	c.credit, c.callState = 1, callState{}
 	return c
 }
 
@@ -161,7 +185,9 @@ func (c *call) forEachCredit(f func(*call)) {
 	f(c)
 }
 
-func (c *call) event(kind eventKind) engine.Event { return event(kind, c.id, uint32(c.cuts)) }
+func (c *call) event(kind eventKind) engine.Event {
+	return engine.Event(kind) | engine.Event(c.id)<<kindBits | engine.Event(c.cuts)<<32
+}
 
 func (c *call) cutSince(ev engine.Event) bool { return uint16(ev>>32) != c.cuts }
 
@@ -180,8 +206,17 @@ func (c *call) outlivedRun() bool {
 	return c.scope == forRun && (c.handler.current != c.delivery || !c.handler.running)
 }
 
-// start sends a call on its way, for the first time or again, unless a busy mark holds it back.
+// start sends a new call on its way.
 func (c *call) start() {
+	if p := c.pool; p.now() < p.busyUntil || c.onBrokenSession() {
+		c.startUnlessHeldBack()
+	} else {
+		c.leave()
+	}
+}
+
+// startUnlessHeldBack sends a call on its way, for the first time or again, unless a busy mark holds it back.
+func (c *call) startUnlessHeldBack() {
 	if p := c.pool; p.now() < p.busyUntil && c.isHeldBack() {
 		c.waitOnBusyMark()
 	} else {
@@ -199,16 +234,26 @@ func (c *call) depart() {
 			c.pool.Clock.After(0, c.event(callReturns))
 		})
 	default:
-		c.startedAt, c.sent, c.stage = c.pool.now(), true, requested
-		c.pool.Clock.AfterFixed(c.to.out, c.event(callArrives))
+		c.leave()
 	}
+}
+
+func (c *call) leave() {
+	clock := c.pool.Clock
+	c.startedAt, c.sent, c.stage = clock.Now(), true, requested
+	clock.AfterFixed(c.to.out, c.event(callArrives))
 }
 
 func (c *call) arrive() {
 	c.pool.loops.calls += int(c.credit)
-	if c.purpose == producerSend || c.purpose == handlerSend {
+	switch c.purpose { // The usual purposes go straight to their code.
+	case receiveMessages:
+		c.receiver.serveReceive(c)
+	case settleMessage:
+		c.reply(c.serveSettlement())
+	case producerSend, handlerSend:
 		c.reply(c.serveSend())
-	} else {
+	default:
 		c.by.owner.serve(c)
 	}
 }
@@ -230,19 +275,25 @@ func (c *call) Answered(status model.Cause) {
 // reply sends the service's answer on its way back.
 func (c *call) reply(status model.Cause) {
 	c.status, c.stage = status, answered
-	if c.by.replyLoss != nil && status != model.ServiceDown && !c.callerCrashed() {
-		if lost := c.drawReplyLoss(); lost {
-			c.status = model.ReplyLost
-			c.got.dropAll(model.ReplyLost)
-			c.onDelayed()
-			c.pool.Clock.After(max(c.to.back, engine.Add(c.startedAt, c.retryOptions().TryTimeout)-c.pool.now()), c.event(callReturns))
-			return
-		}
+	if c.by.replyLoss != nil && c.drawReplyLoss() {
+		c.loseReply()
+	} else {
+		c.pool.Clock.AfterFixed(c.to.back, c.event(callReturns))
 	}
-	c.pool.Clock.AfterFixed(c.to.back, c.event(callReturns))
+}
+
+// loseReply has the caller hear nothing until its try times out.
+func (c *call) loseReply() {
+	c.status = model.ReplyLost
+	c.got.dropAll(model.ReplyLost)
+	c.onDelayed()
+	c.pool.Clock.After(max(c.to.back, engine.Add(c.startedAt, c.retryOptions().TryTimeout)-c.pool.now()), c.event(callReturns))
 }
 
 func (c *call) drawReplyLoss() bool {
+	if c.status == model.ServiceDown || c.callerCrashed() {
+		return false
+	}
 	kind := model.Settlements
 	switch c.purpose {
 	case producerSend, handlerSend, commitTransaction, scheduleCopy:
@@ -270,9 +321,14 @@ func (c *call) onReply() {
 
 // end tells the caller how the call went, and frees it.
 func (c *call) end() {
-	if c.purpose == handlerSend {
+	switch c.purpose {
+	case receiveMessages:
+		c.receiver.onReceived(c)
+	case settleMessage:
+		c.receiver.processor.onSettled(c)
+	case handlerSend:
 		c.handler.onSent(c)
-	} else {
+	default:
 		c.by.owner.onCallDone(c)
 	}
 	c.finish()

@@ -79,7 +79,7 @@ func (in *instance) crashedSince(ev engine.Event) bool {
 
 // Dispatch carries out an event that a client scheduled.
 func (p *Pool) Dispatch(ev engine.Event) {
-	// Most events are a call's two legs. The processor predicts these tests better than a jump through a table.
+	// Nearly all events are of these kinds. The processor predicts a few tests better than a jump through a table.
 	switch index, kind := uint32(ev)>>kindBits, eventKind(ev&kindMask); kind {
 	case callArrives:
 		if c := p.calls.At(index); !c.cutSince(ev) {
@@ -93,6 +93,13 @@ func (p *Pool) Dispatch(ev engine.Event) {
 		default:
 			c.onReply()
 		}
+	case workEnds:
+		// A worker's restart ends work early.
+		if h := p.handlers[index]; !h.in.crashedSince(ev) && h.working && h.workEndsAt == p.now() {
+			h.endWork()
+		}
+	case messageDue:
+		p.producers[index].produce()
 	default:
 		p.dispatchOther(ev)
 	}
@@ -105,8 +112,6 @@ func (p *Pool) dispatchOther(ev engine.Event) {
 		if c := p.calls.At(index); !c.cutSince(ev) {
 			c.dispatch(kind)
 		}
-	case messageDue:
-		p.producers[index].produce()
 	case uploadDone:
 		m := p.catalog.at(message.ID(index))
 		m.template.producer.onUploaded(m)
@@ -134,7 +139,7 @@ func (p *Pool) dispatchOther(ev engine.Event) {
 		if r := p.receivers[index]; !r.in.crashedSince(ev) {
 			r.dispatch(kind)
 		}
-	case handlerWakes, workEnds, renewalDue, checkpointDue:
+	case handlerWakes, renewalDue, checkpointDue:
 		if h := p.handlers[index]; !h.in.crashedSince(ev) {
 			h.dispatch(kind)
 		}
@@ -151,7 +156,7 @@ func (c *call) dispatch(kind eventKind) {
 	}
 	switch kind {
 	case callStarts:
-		c.start()
+		c.startUnlessHeldBack()
 	case callDeparts:
 		c.depart()
 	case callTimesOut:
@@ -191,10 +196,6 @@ func (h *handler) dispatch(kind eventKind) {
 	switch kind {
 	case handlerWakes:
 		h.next()
-	case workEnds:
-		if h.working && h.workEndsAt == h.pool.now() { // A worker's restart ends work early.
-			h.endWork()
-		}
 	case renewalDue:
 		h.in.driver.renew(h)
 	case checkpointDue:

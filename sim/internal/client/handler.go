@@ -51,16 +51,6 @@ type run struct {
 	dependencyUse
 }
 
-// newCall begins a call to the entity that the handler reads from, about a delivery or about none.
-func (h *handler) newCall(purpose callPurpose, op model.Operation, about *delivery) *call {
-	c := h.in.newCall(purpose, op, h.in.consumer.from)
-	c.handler, c.receiver, c.delivery = h, h.receiver, about
-	if about != nil {
-		about.refs++
-	}
-	return c
-}
-
 // next sets a free handler to its next task.
 func (h *handler) next() {
 	if h.batch.empty() {

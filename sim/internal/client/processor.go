@@ -109,20 +109,8 @@ func (p *processor) next(h *handler) {
 	}
 }
 
-// serve tests for the two usual purposes first, like onCallDone and [Pool.Dispatch].
+// serve and onCallDone are for all but receives and settlements, which a [call] passes on by itself.
 func (p *processor) serve(c *call) {
-	switch c.purpose {
-	case receiveMessages:
-		c.receiver.serveReceive(c)
-	case settleMessage:
-		_, status := p.client.Settle(c.to.ID, &message.Settlement{Delivery: &c.delivery.Delivery, How: c.op, Replaced: c.delivery.replaced})
-		c.reply(status)
-	default:
-		p.serveOther(c)
-	}
-}
-
-func (p *processor) serveOther(c *call) {
 	switch r, id := c.receiver, c.to.ID; c.purpose {
 	case prefetchCredit:
 		r.prefetch.serve(c)
@@ -142,17 +130,6 @@ func (p *processor) serveOther(c *call) {
 }
 
 func (p *processor) onCallDone(c *call) {
-	switch c.purpose {
-	case receiveMessages:
-		c.receiver.onReceived(c)
-	case settleMessage:
-		p.onSettled(c)
-	default:
-		p.onOtherDone(c)
-	}
-}
-
-func (p *processor) onOtherDone(c *call) {
 	switch r := c.receiver; c.purpose {
 	case prefetchCredit:
 		r.prefetch.onReceived(c)

@@ -1,6 +1,9 @@
 package client
 
-import "example.com/queuelab/sim/model"
+import (
+	"example.com/queuelab/sim/internal/message"
+	"example.com/queuelab/sim/model"
+)
 
 // settlementOf is what the processor makes of a run's outcome (SB-PROC-2, SB-PROC-3).
 func (p *processor) settlementOf(outcome model.Outcome) model.Operation {
@@ -96,6 +99,13 @@ func (p *processor) sendSettlement(h *handler, d *delivery, op model.Operation) 
 		h.timeRenewal()
 	}
 	h.newCall(settleMessage, op, d).start()
+}
+
+func (c *call) serveSettlement() model.Cause {
+	var s message.Settlement
+	s.Delivery, s.How, s.Replaced = &c.delivery.Delivery, c.op, c.delivery.replaced
+	_, status := c.by.client.Settle(c.to.ID, &s)
+	return status
 }
 
 func (p *processor) onSettled(c *call) {

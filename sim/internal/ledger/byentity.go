@@ -29,6 +29,10 @@ func (b *byEntity[T]) in(e model.EntityID, o *overflow[T]) *T {
 	if b.first == e {
 		return &b.value
 	}
+	return b.inOther(e, o)
+}
+
+func (b *byEntity[T]) inOther(e model.EntityID, o *overflow[T]) *T {
 	if b.first == 0 {
 		b.first = e
 		return &b.value

@@ -1,8 +1,6 @@
 package servicebus
 
 import (
-	"cmp"
-
 	"example.com/queuelab/sim/internal/container"
 	"example.com/queuelab/sim/model"
 )
@@ -28,7 +26,12 @@ func (e *Entity) readyQueue(session uint32) *readyQueue {
 }
 
 // rank is a copy's place in its ready queue. Dead letters go in the order of dead-lettering (SB-DLQ-14).
-func (c *messageCopy) rank() int64 { return cmp.Or(int64(c.deadLetterOrder), c.sequence) }
+func (c *messageCopy) rank() int64 {
+	if c.deadLetterOrder != 0 {
+		return int64(c.deadLetterOrder)
+	}
+	return c.sequence
+}
 
 // enqueue makes a new or newly due copy available, unless the entity forwards it or cannot keep it.
 func (e *Entity) enqueue(id uint32, c *messageCopy) {

@@ -1,14 +1,30 @@
 package servicebus
 
 import (
-	"cmp"
-
 	"example.com/queuelab/sim/internal/message"
 	"example.com/queuelab/sim/model"
 )
 
 // Send stores a batch in a queue or topic, whole or not at all (SB-SEND-6).
 func (e *Entity) Send(batch []message.Envelope) model.Cause {
+	if len(batch) != 1 {
+		return e.sendBatch(batch)
+	}
+	m := &batch[0]
+	if status := e.sendRefusal(m, 0); status != model.None {
+		return status
+	}
+	if !e.ns.Spend(model.SendLoad(1, m.Size, e.target.rules)) {
+		return model.ServiceBusy
+	}
+	var in incoming
+	in.setSent(m)
+	m.SequenceNumber = e.accept(&in, e.target.partitionFor(m.Message, m.Edited))
+	e.ns.serve()
+	return model.None
+}
+
+func (e *Entity) sendBatch(batch []message.Envelope) model.Cause {
 	if len(batch) == 0 {
 		return model.InvalidOperation
 	}
@@ -22,10 +38,10 @@ func (e *Entity) Send(batch []message.Envelope) model.Cause {
 		overhead += batch[i].Overhead
 		load = load.Plus(model.SendLoad(1, batch[i].Size, e.target.rules))
 	}
-	if len(batch) > 1 && size+overhead > e.ns.tier.MaxBatchSize() {
+	if size+overhead > e.ns.tier.MaxBatchSize() {
 		return model.MessageSizeExceeded
 	}
-	if len(batch) > 1 && e.target.mixesPartitionKeys(batch) {
+	if e.target.mixesPartitionKeys(batch) {
 		return model.PartitionKeyMismatch
 	}
 	if !e.ns.Spend(load) {
@@ -33,16 +49,18 @@ func (e *Entity) Send(batch []message.Envelope) model.Cause {
 	}
 	partition := e.target.partitionFor(batch[0].Message, batch[0].Edited) // SB-PART-6
 	for i := range batch {
-		in := newIncoming(&batch[i])
+		var in incoming
+		in.setSent(&batch[i])
 		batch[i].SequenceNumber = e.accept(&in, partition)
 	}
 	e.ns.serve()
 	return model.None
 }
 
-func newIncoming(m *message.Envelope) incoming {
-	return incoming{
-		message: m.Message, size: int32(m.Size), timeToLive: cmp.Or(m.TimeToLive, model.Never), scheduledAt: m.ScheduledAt, edited: m.Edited,
+func (in *incoming) setSent(m *message.Envelope) {
+	in.message, in.size, in.timeToLive, in.scheduledAt, in.edited = m.Message, int32(m.Size), m.TimeToLive, m.ScheduledAt, m.Edited
+	if m.TimeToLive == 0 {
+		in.timeToLive = model.Never
 	}
 }
 

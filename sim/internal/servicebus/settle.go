@@ -14,8 +14,8 @@ import (
 
 // Settle ends a lock. With OpRenewLock it makes the lock last its whole duration from now, and returns its end (SB-LOCK-9).
 func (e *Entity) Settle(s *message.Settlement) (lockedUntil time.Duration, _ model.Cause) {
-	checked, status := e.checkSettlement(s)
-	if status != model.None {
+	var checked settlement
+	if status := e.checkSettlement(s, &checked); status != model.None {
 		return 0, status
 	}
 	lockedUntil = checked.apply(e)
@@ -34,7 +34,7 @@ type settlement struct {
 	reason, description string
 }
 
-func (e *Entity) checkSettlement(s *message.Settlement) (settlement, model.Cause) {
+func (e *Entity) checkSettlement(s *message.Settlement, checked *settlement) model.Cause {
 	var allowed bool
 	switch s.How {
 	case model.OpComplete, model.OpAbandon, model.OpDefer, model.OpRelease:
@@ -45,14 +45,14 @@ func (e *Entity) checkSettlement(s *message.Settlement) (settlement, model.Cause
 		allowed = !e.RequiresSession // SB-SESS-4
 	}
 	if !allowed {
-		return settlement{}, model.InvalidOperation
+		return model.InvalidOperation
 	}
 	c, status := e.lockedCopy(s.Delivery.Token)
-	checked := settlement{id: s.Delivery.Token.Copy, how: s.How, replaced: s.Replaced, copy: c}
+	checked.id, checked.how, checked.replaced, checked.copy = s.Delivery.Token.Copy, s.How, s.Replaced, c
 	if status == model.None && len(s.Properties)+len(s.Reason)+len(s.Description) > 0 {
 		status = checked.edit(e.ns, s)
 	}
-	return checked, status
+	return status
 }
 
 // edit works out the copy's new properties (SB-LOCK-6, SB-DLQ-11).

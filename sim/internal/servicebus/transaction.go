@@ -40,7 +40,8 @@ func (e *Entity) Commit(tx *message.Transaction) model.Cause {
 	}
 	for i := range tx.Sends {
 		send := &tx.Sends[i]
-		in := newIncoming(&send.Envelope)
+		var in incoming
+		in.setSent(&send.Envelope)
 		in.sequence = send.Reserved
 		if to := e.ns.entities[send.To]; e.sendsDirectlyTo(to) {
 			send.SequenceNumber = to.accept(&in, to.target.partitionFor(in.message, in.edited))
@@ -71,7 +72,8 @@ func (e *Entity) sendsDirectlyTo(to *Entity) bool {
 
 func (e *Entity) checkSettlements(all []message.Settlement, checked []settlement) ([]settlement, model.Cause) {
 	for i := range all {
-		s, status := e.checkSettlement(&all[i])
+		var s settlement
+		status := e.checkSettlement(&all[i], &s)
 		if status != model.None {
 			return nil, status
 		}
