@@ -41,7 +41,16 @@ func (s *Slab[T]) New() (uint32, *T) {
 		s.free = s.free[:n]
 		return id, s.At(id)
 	}
+	return s.grow()
+}
+
+// grow also makes room in the empty free list. Were that to grow by appending, it would leave five times its size as
+// garbage; room that is never used takes no resident memory.
+func (s *Slab[T]) grow() (uint32, *T) {
 	s.last++
+	if int(s.last) > cap(s.free) {
+		s.free = make([]uint32, 0, 2*s.last+16)
+	}
 	return s.last, s.Ensure(s.last)
 }
 
