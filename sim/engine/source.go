@@ -12,6 +12,9 @@ func (s *RandSource) Next() Bits {
 	return s.Stream.Draw(s.drawn, 0)
 }
 
+// Skip passes over n draws.
+func (s *RandSource) Skip(n uint64) { s.drawn += n }
+
 // Uint64 returns the next draw as a number.
 func (s *RandSource) Uint64() uint64 { return uint64(s.Next()) }
 

@@ -48,9 +48,13 @@ func (t *queueTrigger) stop() {
 // shutDown ends the host for an error that the trigger does not handle (FN-Q-15).
 func (t *queueTrigger) shutDown(c *call) { t.crash(hostRestart, c.status, c.op) }
 
-// poll fetches again if few enough invocations are running (FN-Q-3).
+// hasRoom reports whether few enough invocations are running to fetch again (FN-Q-3).
+func (t *queueTrigger) hasRoom() bool {
+	return len(t.handlers)-len(t.idle) <= t.consumer.NewBatchThreshold
+}
+
 func (t *queueTrigger) poll() {
-	if t.busy || t.stopping || len(t.handlers)-len(t.idle) > t.consumer.NewBatchThreshold {
+	if t.busy || t.stopping || !t.hasRoom() {
 		return
 	}
 	t.busy, t.written = true, false

@@ -70,7 +70,10 @@ type Log struct {
 }
 
 // Calls is a number of calls, and the operations that they are billed as.
-type Calls struct{ Count, Units int64 }
+type Calls struct {
+	Count, Units int64
+	EmptyUnits   int64 // those of polls that were skipped
+}
 
 // Add appends a record and returns it, for the caller to fill in the rest before the next Add.
 func (l *Log) Add(at time.Duration, kind model.EventKind, entity model.EntityID, m message.ID) *Record {

@@ -64,7 +64,6 @@ func New(sessionName func(message.Session) string) *Ledger {
 // Read takes the next records, which are in order of time. It returns its verdicts on them, good until the next call.
 func (l *Ledger) Read(log *history.Log) []history.Verdict {
 	l.verdicts = l.verdicts[:0]
-	l.usage.addCounted(log)
 	records := log.Records
 	for i := range records {
 		r := &records[i]
@@ -142,6 +141,7 @@ func (l *Ledger) Read(log *history.Log) []history.Verdict {
 			l.rejectUnknown(r)
 		}
 	}
+	l.usage.addCounted(log)
 	return l.verdicts
 }
 

@@ -82,6 +82,7 @@ func (u *usage) addCounted(log *history.Log) {
 	for op, counted := range &log.Counted {
 		u.byOperation[op].Count += counted.Count
 		u.byOperation[op].Units += counted.Units
+		u.empty[model.Operation(op).Service()].all += counted.EmptyUnits
 	}
 }
 

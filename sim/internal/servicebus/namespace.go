@@ -84,6 +84,11 @@ func (ns *Namespace) Unsettled() int { return ns.locked + ns.scheduled }
 // NextDeadline is a time before which nothing will happen by itself.
 func (ns *Namespace) NextDeadline() time.Duration { return ns.next }
 
+// NextChange is when a lock next expires or a scheduled copy is next due.
+func (ns *Namespace) NextChange() time.Duration {
+	return min(firstDeadline(&ns.locks, ns.staleLock), firstDeadline(&ns.schedule, ns.staleCopy))
+}
+
 // Advance passes every deadline up to and including now, each at its own time. Later calls take place at now, so
 // a deadline always wins a tie with a call.
 func (ns *Namespace) Advance(now time.Duration) {

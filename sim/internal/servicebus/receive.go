@@ -98,6 +98,11 @@ func (e *Entity) receiveRefusal(by model.ClientID, session message.SessionToken)
 	return model.None
 }
 
+// TakesReceives reports whether a receive with no session would be served.
+func (e *Entity) TakesReceives() bool {
+	return e.receiveRefusal(0, message.SessionToken{}) == model.None
+}
+
 func (e *Entity) statusForReceivers() model.Cause {
 	switch {
 	case e.RefusesReceives():

@@ -2,10 +2,13 @@ package servicebus
 
 import (
 	"cmp"
+	"iter"
+	"slices"
 	"time"
 
 	"example.com/queuelab/sim/engine"
 	"example.com/queuelab/sim/internal/container"
+	"example.com/queuelab/sim/internal/message"
 	"example.com/queuelab/sim/model"
 )
 
@@ -103,6 +106,29 @@ func (w *waiter) setTimeout() {
 
 func (ns *Namespace) staleTimeout(entry container.Entry) bool {
 	return ns.waiters.At(entry.ID).serial != entry.Tie
+}
+
+// Waits yields the time and the listener of each timeout that is to come.
+func (ns *Namespace) Waits() iter.Seq2[time.Duration, message.Listener] {
+	return func(yield func(time.Duration, message.Listener) bool) {
+		for entry := range ns.timeouts.All() {
+			if !ns.staleTimeout(entry) && !yield(time.Duration(entry.Key), ns.waiters.At(entry.ID).Listener) {
+				return
+			}
+		}
+	}
+}
+
+// PostponeWaits makes each of those timeouts later by what delay returns for it.
+func (ns *Namespace) PostponeWaits(delay func(time.Duration, message.Listener) time.Duration) {
+	entries := slices.Collect(ns.timeouts.All())
+	ns.timeouts.Clear()
+	for _, entry := range entries {
+		if !ns.staleTimeout(entry) {
+			entry.Key += int64(delay(time.Duration(entry.Key), ns.waiters.At(entry.ID).Listener))
+			ns.timeouts.Push(entry)
+		}
+	}
 }
 
 func (w *waiter) timeOut() {

@@ -89,11 +89,17 @@ func (t *throttle) servedIn(second time.Duration) int {
 	return t.served
 }
 
+// Served is how many requests have been counted in this second.
+func (q *Queue) Served() (inQueue, inAccount int) {
+	second := q.account.now / time.Second
+	return q.throttle.servedIn(second), q.account.throttle.servedIn(second)
+}
+
 // admit counts a request, or refuses it with [model.ServerBusy]. A refused one counts for neither target (SQ-SCALE-4).
 func (q *Queue) admit() model.Cause {
 	a := q.account
 	second := a.now / time.Second
-	inQueue, inAccount := q.throttle.servedIn(second), a.throttle.servedIn(second)
+	inQueue, inAccount := q.Served()
 	if (inQueue >= model.QueueRequestsPerSecond || inAccount >= model.AccountRequestsPerSecond) && !a.lifted {
 		return model.ServerBusy
 	}

@@ -24,6 +24,13 @@ type deadlines struct {
 // NextDeadline is a time before which nothing reappears or expires, or [engine.Never]. It may be early.
 func (a *Account) NextDeadline() time.Duration { return a.next }
 
+// NextChange is a NextDeadline that is never early.
+func (a *Account) NextChange() time.Duration {
+	expiresAt, _ := a.firstExpiry()
+	visibleAt, _ := firstLive(&a.reappearing, a.staleReappearance)
+	return min(expiresAt, visibleAt)
+}
+
 func (a *Account) watchVisibility(slot uint32, m *storedMessage) {
 	a.reappearing.Prune(a.unsettled, a.staleReappearance)
 	a.reappearing.Push(container.Entry{Key: int64(m.visibleAt), Tie: m.id, ID: slot})

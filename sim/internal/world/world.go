@@ -53,6 +53,10 @@ type World struct {
 	wakeTimer engine.Timer
 	// Before plainUntil, no deadline passes and the run does not stop.
 	plainUntil time.Duration
+	// The loop looks at the end of this instant: to stop there, or to skip idle time.
+	lookAt  time.Duration
+	flushAt int // records
+	idle
 }
 
 // New makes a world at time 0, before anything has happened.
@@ -87,6 +91,7 @@ func Definition(s *model.Scenario, seed uint64) model.RunDefinition {
 
 func newWorld(s *model.Scenario, seed uint64, svc *service.Service) *World {
 	w := &World{Service: svc, scenario: s, seed: seed, clock: engine.New(), faultsAlike: map[string]int{}, now: -1, wakeAt: model.Never}
+	w.flushAt = flushEvery
 	w.network = newNetwork(s, w.clock)
 	for i := range s.Faults {
 		w.addFault(&s.Faults[i])
@@ -149,7 +154,7 @@ func (w *World) Run(last time.Duration) error {
 // playUntil is the event loop. It reports whether the run has come to its end.
 func (w *World) playUntil(stop time.Duration) (over bool) {
 	clock, clients, svc := w.clock, w.Clients, w.Service
-	w.plainUntil = 0
+	w.plainUntil, w.lookAt = 0, stop
 	for clients.Err() == nil {
 		ev, ok := clock.Next()
 		if !ok {
@@ -169,13 +174,19 @@ func (w *World) playUntil(stop time.Duration) (over bool) {
 		if svc.HasDeadlineBefore(w.wakeAt) {
 			w.wakeAtDeadline()
 		}
-		w.flushIfFull()
-		if (!clients.Busy() || w.now == stop) && clock.InstantOver() {
+		if len(svc.Log.Records) >= w.flushAt {
+			w.flushInLoop()
+		}
+		if (!clients.Busy() || w.now >= w.lookAt) && clock.InstantOver() {
 			if w.scenario.Until == model.Never && !clients.Busy() && svc.Unsettled() == 0 && !clients.HasWork() {
 				return true
 			}
 			if w.now == stop {
 				return false
+			}
+			if w.now >= w.lookAt {
+				w.lookAt = stop
+				w.skipIdleTime()
 			}
 		}
 	}
