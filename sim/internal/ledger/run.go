@@ -110,7 +110,9 @@ func (l *Ledger) plotSuccess(at time.Duration, e *entity) {
 		l.series.current.Succeeded++
 	}
 	if e.series != nil {
-		e.advance(at)
+		if at >= e.series.ends {
+			e.advance(at)
+		}
 		e.series.current.Succeeded++
 	}
 }

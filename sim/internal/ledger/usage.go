@@ -11,28 +11,26 @@ import (
 type usage struct {
 	byOperation             [model.OperationCount]history.Calls
 	throttled, unauthorized int64
-	empty                   [2]emptyReceives // by service
+
+	empty, emptyAtFirstOffer, emptyAtLastOffer emptyReceives
 
 	bytes     int64 // in Storage queues since resizedAt
 	resizedAt time.Duration
 	byteTime  uint128 // before resizedAt
 }
 
-// emptyReceives counts the billed receives that got nothing, and notes the count at producers' first and last offers.
-type emptyReceives struct{ all, atFirstOffer, atLastOffer int64 }
+// emptyReceives counts the billed receives that got nothing, by service.
+type emptyReceives [model.NoService]int64
 
-func (e emptyReceives) report() model.EmptyReceives {
-	return model.EmptyReceives{All: e.all, WhileSending: e.atLastOffer - e.atFirstOffer}
+func (u *usage) emptyOn(s model.Service) model.EmptyReceives {
+	return model.EmptyReceives{All: u.empty[s], WhileSending: u.emptyAtLastOffer[s] - u.emptyAtFirstOffer[s]}
 }
 
 // onOffer notes an instant at which a producer offers a message.
 func (u *usage) onOffer(first bool) {
-	for i := range u.empty {
-		e := &u.empty[i]
-		e.atLastOffer = e.all
-		if first {
-			e.atFirstOffer = e.all
-		}
+	u.emptyAtLastOffer = u.empty
+	if first {
+		u.emptyAtFirstOffer = u.empty
 	}
 }
 
@@ -59,7 +57,7 @@ func (l *Ledger) call(r *history.Record) {
 		e.delivered = false
 	}
 	if empty {
-		l.usage.empty[r.Operation.Service()].all += int64(r.Units)
+		l.usage.empty[r.Operation.Service()] += int64(r.Units)
 	}
 }
 
@@ -82,7 +80,7 @@ func (u *usage) addCounted(log *history.Log) {
 	for op, counted := range &log.Counted {
 		u.byOperation[op].Count += counted.Count
 		u.byOperation[op].Units += counted.Units
-		u.empty[model.Operation(op).Service()].all += counted.EmptyUnits
+		u.empty[model.Operation(op).Service()] += counted.EmptyUnits
 	}
 }
 
@@ -105,7 +103,7 @@ func (u *usage) meanBytes(end time.Duration) int64 {
 // report fills in the figures about calls. Forwards are those of every entity, dead-letter queues included.
 func (u *usage) report(s *model.RunDefinition, forwards int64, into *model.Result) {
 	var calls, units, logged int64
-	billed := model.Usage{StorageMeanBytes: u.meanBytes(into.End), StorageEmpty: u.empty[model.Storage].report()}
+	billed := model.Usage{StorageMeanBytes: u.meanBytes(into.End), StorageEmpty: u.emptyOn(model.Storage)}
 	for i, n := range u.byOperation {
 		op := model.Operation(i)
 		calls += n.Count
@@ -126,7 +124,7 @@ func (u *usage) report(s *model.RunDefinition, forwards int64, into *model.Resul
 		billed.ServiceBusOperations = 0 // SB-BILL-5
 	} else {
 		billed.ServiceBusOperations += forwards // SB-FWD-8
-		billed.ServiceBusEmpty = u.empty[model.ServiceBus].report()
+		billed.ServiceBusEmpty = u.emptyOn(model.ServiceBus)
 		units += forwards
 	}
 	into.Usage = billed

@@ -75,7 +75,7 @@ func (l *Ledger) awaitSend(r *history.Record, m *offer) {
 		l.followForwarding()
 	}
 	if in := l.entities[r.Entity-1].waitsIn; in != 0 {
-		m.progress.in(in, &l.moreProgress).unsent = true
+		m.progress.first, m.progress.value.unsent = in, true
 	}
 }
 

@@ -118,17 +118,19 @@ func TestSkippingIdleTimeChangesNothing(t *testing.T) {
 	assert.Greater(t, skipping, *scenarioCount/2)
 }
 
-// A Storage queue takes 2,000 requests a second (SQ-SCALE-1).
+// A Storage queue takes 2,000 requests a second (SQ-SCALE-1). These consumers poll in the same second only now and then.
 func TestSkippingHidesNoThrottling(t *testing.T) {
 	t.Parallel()
 	const text = `
-until: 40s
+until: 4m
+storage: {latency: 0}
 queues: {jobs: {service: storage}}
-producers: {p: {to: jobs, start: 30s, count: 5}}
-consumers: {c: {from: jobs, instances: 10, concurrency: %d, pollInterval: 990ms}}
-storage: {latency: 10ms}
+producers: {p: {to: jobs, count: 1}}
+consumers:
+  a: {from: jobs, instances: 10, concurrency: %d, pollInterval: 11s}
+  b: {from: jobs, instances: 10, concurrency: 100, pollInterval: 7s, start: 6s}
 `
-	within, past := requireSkippingChangesNothing(t, fmt.Sprintf(text, 190)), requireSkippingChangesNothing(t, fmt.Sprintf(text, 201))
+	within, past := requireSkippingChangesNothing(t, fmt.Sprintf(text, 100)), requireSkippingChangesNothing(t, fmt.Sprintf(text, 101))
 	assert.Positive(t, within.skipped)
 	assert.Zero(t, within.result.Metrics.Get(model.Throttled).Value)
 	assert.Positive(t, past.result.Metrics.Get(model.Throttled).Value)
