@@ -63,6 +63,16 @@ func (q *ladder) push(en entry, now time.Duration) {
 		q.pool.add(q.rungs[i].bucketFor(en.at), en)
 		return
 	}
+	// An entry has usually just left the front, and most new ones belong near there.
+	if near, i := q.near, q.first; i > 0 && uint(len(near)-i-1) < shortNear && en.at < near[len(near)-1].at {
+		q.first--
+		place := &near[i-1]
+		for ; near[i].at <= en.at; i++ {
+			*place, place = near[i], &near[i]
+		}
+		*place = en
+		return
+	}
 	if len(q.near) == cap(q.near) {
 		q.makeRoom(now)
 		q.push(en, now)
