@@ -13,10 +13,13 @@ type Dependency struct {
 // Path is where a scenario file keeps the dependency's limits, as the start of an [Override]'s path.
 func (d *Dependency) Path() string { return "dependencies." + d.Name }
 
+// HasLimit reports whether a run can find the dependency full.
+func (d *Dependency) HasLimit() bool { return d.Concurrency > 0 || d.Rate > 0 }
+
 // LimitsOf picks the dependencies with limits that the consumer uses, in the order of all.
 func (c *Consumer) LimitsOf(all []Dependency) (used []*Dependency) {
 	for i := range all {
-		if d := &all[i]; (d.Concurrency > 0 || d.Rate > 0) && slices.Contains(c.DependsOn, d.Name) {
+		if d := &all[i]; d.HasLimit() && slices.Contains(c.DependsOn, d.Name) {
 			used = append(used, d)
 		}
 	}

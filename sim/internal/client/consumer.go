@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/queuelab/sim/model"
 )
@@ -20,8 +19,8 @@ type consumer struct {
 
 	// Of what it depends on.
 	limits    []*dependency
-	downtimes []model.Window
-	slowdowns []slowdown
+	downtimes []*dependencyFaults
+	slowdowns []*dependencyFaults
 
 	takes           bool // its deliveries are the only copies
 	sessions        bool
@@ -31,6 +30,9 @@ type consumer struct {
 	sent     int64 // numbers its handlers' messages
 	database stateStore
 	free     []*handler // of direct servers
+	serving  int        // direct servers that are up, and not stopping
+
+	sessionWithWork int // see containsFrom
 
 	// For the loop detector.
 	usualDeliveries uint32 // of one copy, which are no sign of a loop
@@ -43,7 +45,7 @@ type handleCase struct {
 	sends []*template
 }
 
-func (p *Pool) addConsumer(declared *model.Consumer, dependencies map[*model.Dependency]*dependency) {
+func (p *Pool) addConsumer(declared *model.Consumer, limited map[string]*dependency) {
 	c := &consumer{Consumer: declared, pool: p, from: p.destination(declared.Source())}
 	switch c.from.Service {
 	case model.NoService:
@@ -64,16 +66,14 @@ func (p *Pool) addConsumer(declared *model.Consumer, dependencies map[*model.Dep
 	for _, name := range c.DependsOn {
 		p.dependents[name] = append(p.dependents[name], c)
 	}
-	for _, d := range c.LimitsOf(p.Scenario.Dependencies) {
-		c.limits = append(c.limits, dependencies[d])
-	}
+	c.addLimits(limited)
 	for range c.MostInstances() {
 		c.addInstance()
 	}
 	if c.Scale != nil {
 		p.scalers = append(p.scalers, &scaler{Scale: c.Scale, consumer: c, index: uint32(len(p.scalers)), active: c.Instances})
 	}
-	p.consumers = append(p.consumers, c)
+	p.consumers, p.consumerNamed[c.Name] = append(p.consumers, c), c
 }
 
 func (c *consumer) addCase(i int) {
@@ -88,10 +88,6 @@ func (c *consumer) addCase(i int) {
 	c.cases = append(c.cases, k)
 }
 
-func (c *consumer) dependencyDown(now time.Duration) bool {
-	return slices.ContainsFunc(c.downtimes, func(down model.Window) bool { return down.Contains(now) })
-}
-
 // hasWork reports whether a copy is available that the consumer could ever get.
 func (c *consumer) hasWork() bool {
 	s, id := c.pool.Service, c.from.ID
@@ -103,5 +99,17 @@ func (c *consumer) hasWork() bool {
 		return client.MayEver(model.OpGetMessages, id) && (c.Host != model.Functions || client.MayEver(model.OpGetQueueMetadata, id))
 	}
 	hasMessages := func(session string) bool { return s.AvailableIn(id, session) > 0 }
-	return client.MayEver(model.OpReceive, id) && (c.SessionIDs == nil || slices.ContainsFunc(c.SessionIDs, hasMessages))
+	return client.MayEver(model.OpReceive, id) && (c.SessionIDs == nil || containsFrom(&c.sessionWithWork, c.SessionIDs, hasMessages))
+}
+
+// containsFrom is [slices.ContainsFunc] for a question that is asked at every idle instant. It begins with the item that
+// matched last time, which mostly still does.
+func containsFrom[T any](last *int, items []T, matches func(T) bool) bool {
+	for range items {
+		if matches(items[*last]) {
+			return true
+		}
+		*last = (*last + 1) % len(items)
+	}
+	return false
 }

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"slices"
 	"time"
 
 	"example.com/queuelab/sim/model"
@@ -44,7 +43,7 @@ func (f plannedFetch) onDue() {
 	}
 	h.toFetch.Push(f.sequence)
 	if h.idle {
-		r.idle, h.idle = slices.DeleteFunc(r.idle, func(other *handler) bool { return other == h }), false
+		r.idle.remove(h)
 		r.prefetch.stopped = min(r.prefetch.stopped, len(r.idle))
 		h.next()
 	} else {

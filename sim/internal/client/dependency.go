@@ -1,7 +1,9 @@
 package client
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"example.com/queuelab/sim/engine"
@@ -26,17 +28,32 @@ type dependency struct {
 	windowEnds      time.Duration
 }
 
-func (p *Pool) addDependencies() map[*model.Dependency]*dependency {
-	played := map[*model.Dependency]*dependency{}
+// addDependencies returns those that have a limit, by name.
+func (p *Pool) addDependencies() map[string]*dependency {
+	limited := map[string]*dependency{}
 	for i := range p.Scenario.Dependencies {
 		d := &dependency{Dependency: &p.Scenario.Dependencies[i], pool: p, index: uint32(i)}
 		if d.Rate > 0 {
 			runs := math.Ceil(d.Rate)
 			d.perWindow, d.window = int(runs), time.Duration(math.Round(runs/d.Rate*float64(time.Second)))
 		}
-		p.dependencies, played[d.Dependency] = append(p.dependencies, d), d
+		p.dependencies = append(p.dependencies, d)
+		if d.HasLimit() {
+			limited[d.Name] = d
+		}
 	}
-	return played
+	return limited
+}
+
+// addLimits finds what [model.Consumer.LimitsOf] would, and visits no other consumer's dependencies.
+func (c *consumer) addLimits(limited map[string]*dependency) {
+	for _, name := range c.DependsOn {
+		if d := limited[name]; d != nil {
+			c.limits = append(c.limits, d)
+		}
+	}
+	slices.SortFunc(c.limits, func(a, b *dependency) int { return cmp.Compare(a.index, b.index) })
+	c.limits = slices.Compact(c.limits)
 }
 
 func (d *dependency) hasPlace() bool { return d.Concurrency == 0 || d.inUse < d.Concurrency }
@@ -154,37 +171,6 @@ func (h *handler) leaveDependencies() {
 		d.planAdmission()
 	}
 	h.places = 0
-}
-
-// PlanDependencyFault tells the consumers of a dependency about an outage of it, or a time in which it is slow.
-func (p *Pool) PlanDependencyFault(f *model.Fault) {
-	for _, c := range p.dependents[f.Target] {
-		window := model.Window{From: f.At, To: engine.Add(f.At, f.For)}
-		if f.Kind == model.Outage {
-			c.downtimes = append(c.downtimes, window)
-		} else {
-			c.slowdowns = append(c.slowdowns, slowdown{window, f.By})
-		}
-	}
-}
-
-type slowdown struct {
-	model.Window
-	by float64
-}
-
-// slowed is how long work takes that begins now. Of several slowdowns, the greatest counts.
-func (h *handler) slowed(work time.Duration) time.Duration {
-	h.slowBy = 0
-	for _, s := range h.in.consumer.slowdowns {
-		if s.Contains(h.pool.now()) {
-			h.slowBy = max(h.slowBy, s.by)
-		}
-	}
-	if h.slowBy == 0 || work == model.Never {
-		return work
-	}
-	return time.Duration(min(float64(work)*h.slowBy, float64(model.MaxSendTime)))
 }
 
 // progress is how much of the message's work is done, at its usual speed.

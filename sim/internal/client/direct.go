@@ -8,7 +8,10 @@ import (
 )
 
 // directServer takes calls with no broker in between. It has no lock to keep, and makes no calls of its own.
-type directServer struct{ baseDriver }
+type directServer struct {
+	baseDriver
+	serving bool // it is counted in its consumer's
+}
 
 func (*directServer) serve(*call)       {}
 func (*directServer) onCallDone(*call)  {}
@@ -17,21 +20,34 @@ func (*directServer) renew(*handler)    {}
 func (*directServer) settle(h *handler) { h.dropCurrent() }
 
 func (s *directServer) start() {
+	s.setServing(true)
 	for _, h := range slices.Backward(s.handlers) {
 		s.next(h)
 	}
 }
 
 func (s *directServer) drain() {
+	s.setServing(false)
 	for _, h := range s.handlers {
 		h.idle = false
 	}
 }
 
 func (s *directServer) stop() {
+	s.setServing(false)
 	for _, h := range s.handlers {
 		h.reset()
 	}
+}
+
+func (s *directServer) setServing(serving bool) {
+	switch {
+	case serving && !s.serving:
+		s.consumer.serving++
+	case !serving && s.serving:
+		s.consumer.serving--
+	}
+	s.serving = serving
 }
 
 func (s *directServer) next(h *handler) {
@@ -56,7 +72,7 @@ func (c *consumer) callDirectly(id message.ID) model.Cause {
 		h.take(d)
 		return model.None
 	}
-	if slices.ContainsFunc(c.instances, func(in *instance) bool { return in.up && !in.stopping }) {
+	if c.serving > 0 {
 		return model.NoFreeHandler
 	}
 	return model.ConsumerDown

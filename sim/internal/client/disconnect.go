@@ -10,11 +10,9 @@ import (
 // [model.AllInstances] of all of them. Both ends notice at once, and whatever is on its way between them is lost.
 func (p *Pool) Disconnect(name string, number int) {
 	cut := map[*caller]bool{}
-	for _, producer := range p.producers {
-		if producer.Name == name {
-			producer.record(model.EventDisconnect, producer.to, 0)
-			cut[&producer.caller] = true
-		}
+	if producer := p.producerNamed[name]; producer != nil {
+		producer.record(model.EventDisconnect, producer.to, 0)
+		cut[&producer.caller] = true
 	}
 	instances := slices.DeleteFunc(p.presentInstances(name, number), func(in *instance) bool { return !in.up })
 	for _, in := range instances {

@@ -72,7 +72,7 @@ func (c *consumer) addInstance() {
 	}
 	switch {
 	case c.from.Service == model.NoService:
-		in.driver = &directServer{baseDriver{in}}
+		in.driver = &directServer{baseDriver: baseDriver{in}}
 	case c.from.Service == model.ServiceBus:
 		in.driver = newProcessor(in)
 	case c.Host == model.Functions:
@@ -191,6 +191,22 @@ func (idle *idleHandlers) push(h *handler) { h.idle, *idle = true, append(*idle,
 func (idle *idleHandlers) pushAll(handlers []*handler) {
 	for _, h := range slices.Backward(handlers) {
 		idle.push(h)
+	}
+}
+
+// remove takes a handler out of the middle, and moves whichever of the two parts is shorter. Mostly it is near an end.
+func (idle *idleHandlers) remove(h *handler) {
+	h.idle = false
+	for all, below, above := *idle, 0, len(*idle)-1; below <= above; below, above = below+1, above-1 {
+		switch h {
+		case all[above]:
+			*idle = slices.Delete(all, above, above+1)
+			return
+		case all[below]:
+			copy(all[1:], all[:below])
+			*idle = all[1:]
+			return
+		}
 	}
 }
 

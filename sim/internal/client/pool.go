@@ -77,6 +77,11 @@ type Pool struct {
 	waitLinks    container.Links        // of the handlers that wait for a dependency
 	retryCopies  int64                  // numbers the ids of the copies that consumers schedule
 
+	producerNamed    map[string]*producer
+	consumerNamed    map[string]*consumer
+	dependencyFaults map[faultTarget]*dependencyFaults
+	consumerWithWork int // see containsFrom
+
 	catalog    catalog
 	calls      container.Slab[call]
 	deliveries container.Slab[delivery]
@@ -107,14 +112,16 @@ func NewPool(c Config) (*Pool, error) {
 	p.workDraws, p.caseDraws = engine.StreamFor(c.Seed, "work", ""), engine.StreamFor(c.Seed, "case", "")
 	p.catalog.addRealClients()
 	p.addDestinations()
+	p.producerNamed, p.consumerNamed = map[string]*producer{}, map[string]*consumer{}
 	for i := range c.Scenario.Producers {
 		p.addProducer(&c.Scenario.Producers[i])
+		p.producerNamed[c.Scenario.Producers[i].Name] = p.producers[i]
 	}
-	prefetched, dependencies := 0, p.addDependencies()
-	p.dependents = map[string][]*consumer{}
+	prefetched, limited := 0, p.addDependencies()
+	p.dependents, p.dependencyFaults = map[string][]*consumer{}, map[faultTarget]*dependencyFaults{}
 	for i := range c.Scenario.Consumers {
 		declared, receivers := &c.Scenario.Consumers[i], len(p.receivers)
-		p.addConsumer(declared, dependencies)
+		p.addConsumer(declared, limited)
 		prefetched += (len(p.receivers) - receivers) * min(declared.PrefetchCount, model.MaxPrefetched+1)
 		if prefetched > model.MaxPrefetched {
 			return nil, fmt.Errorf("consumer %q: prefetch buffers have room for more than a million messages in all, "+
@@ -235,12 +242,16 @@ func (p *Pool) DrawInstance(consumer string, bits engine.Bits) int {
 
 // presentInstances leaves out those that a scaling consumer does not have now.
 func (p *Pool) presentInstances(name string, number int) (present []*instance) {
-	i := slices.IndexFunc(p.consumers, func(c *consumer) bool { return c.Name == name })
-	if i < 0 {
+	c := p.consumerNamed[name]
+	if c == nil || number > len(c.instances) {
 		return nil
 	}
-	for _, in := range p.consumers[i].instances {
-		if !in.isRemoved() && (number == model.AllInstances || number == in.number) {
+	instances := c.instances
+	if number != model.AllInstances {
+		instances = instances[number-1 : number]
+	}
+	for _, in := range instances {
+		if !in.isRemoved() {
 			present = append(present, in)
 		}
 	}
@@ -251,7 +262,9 @@ func (p *Pool) presentInstances(name string, number int) (present []*instance) {
 func (p *Pool) Busy() bool { return p.open > 0 }
 
 // HasWork reports whether a copy is available that a consumer could ever get.
-func (p *Pool) HasWork() bool { return slices.ContainsFunc(p.consumers, (*consumer).hasWork) }
+func (p *Pool) HasWork() bool {
+	return containsFrom(&p.consumerWithWork, p.consumers, (*consumer).hasWork)
+}
 
 // Offered is how many messages producers have offered.
 func (p *Pool) Offered() int64 { return p.catalog.produced }

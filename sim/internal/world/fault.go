@@ -26,7 +26,7 @@ func (w *World) addFault(f *model.Fault) *fault {
 	added := &fault{Fault: f, event: firstFault + engine.Event(len(w.faults)), random: engine.RandSource{Stream: stream}}
 	w.faults = append(w.faults, added)
 	if f.Kind == model.LoseReplies {
-		w.network.losses[f.Target] = append(w.network.losses[f.Target], added)
+		w.network.addLoss(added)
 	}
 	return added
 }

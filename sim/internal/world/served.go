@@ -3,7 +3,6 @@ package world
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"example.com/queuelab/sim/engine"
@@ -122,9 +121,6 @@ func (s *Served) AddFault(f model.Fault) error {
 	}
 	now := w.clock.Now()
 	f.At, f.During = engine.Add(now, f.At), model.Window{From: engine.Add(now, f.During.From), To: engine.Add(now, f.During.To)}
-	if f.Kind == model.LoseReplies { // Each reply asks them all.
-		w.network.losses[f.Target] = slices.DeleteFunc(w.network.losses[f.Target], func(old *fault) bool { return old.During.To <= now })
-	}
 	w.scheduleFault(w.addFault(&f))
 	s.Advance(now)
 	return nil
