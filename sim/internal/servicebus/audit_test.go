@@ -2,6 +2,7 @@ package servicebus
 
 import (
 	"fmt"
+	"time"
 
 	"example.com/queuelab/sim/internal/history"
 	"example.com/queuelab/sim/model"
@@ -27,6 +28,7 @@ func (w *randomCaller) audit() {
 
 	held, available := make([]int, len(w.entities)), make([]int, len(w.entities))
 	scheduled := make([]int, len(w.entities))
+	firstExpiry, arrivals := map[uint32]time.Duration{}, w.arrivals()
 	unsettled, used := 0, map[*sendTarget]int64{}
 	for id := uint32(1); id <= w.Namespace.copies.Last(); id++ {
 		c := w.Namespace.copies.At(id)
@@ -36,12 +38,18 @@ func (w *randomCaller) audit() {
 		}
 		e := w.entities[c.entity]
 		w.must(c.state == w.copies[id] || e.kind == model.TopicEntity, "the records tell each copy's state")
+		if r := &w.replica; r.Mode == model.Asynchronous && *r.storedAt.At(id) > max(w.now-r.Lag, r.failedOverAt) {
+			w.must(arrivals[id], "SB-GEO-5: a failover finds each copy that has not reached the second region")
+		}
 		held[e.id]++
 		used[e.target] += int64(c.size)
 		switch c.state {
 		case model.Available:
 			available[e.id]++
 			w.auditAvailable(e, c)
+			if first, known := firstExpiry[c.session]; !known || c.expiresAt < first {
+				firstExpiry[c.session] = c.expiresAt
+			}
 		case model.Locked:
 			unsettled++
 			until := c.lockedUntil
@@ -61,6 +69,7 @@ func (w *randomCaller) audit() {
 		if s := w.sessions.At(id); s.entity != nil {
 			used[s.entity.target] += int64(len(s.state))
 			w.must(s.holder != 0 || s.ready.waiters.Head == 0, "SB-SESS-8: only a session's holder waits for its messages")
+			w.auditFirstExpiry(s, firstExpiry)
 		}
 	}
 	waiting := 0
@@ -84,6 +93,33 @@ func (w *randomCaller) audit() {
 		w.must(found == e.copies, "SB-PEEK-2: a peek finds each copy once")
 	}
 	w.must(w.Unsettled() == unsettled, "Unsettled counts the locked and the scheduled")
+}
+
+func (w *randomCaller) arrivals() map[uint32]bool {
+	ids := map[uint32]bool{}
+	for i := range w.replica.arrivals.Len() {
+		ids[w.replica.arrivals.At(i).copy] = true
+	}
+	return ids
+}
+
+func (w *randomCaller) auditFirstExpiry(s *session, bySession map[uint32]time.Duration) {
+	want, known := bySession[s.id]
+	if !known {
+		want = model.Never
+	}
+	if w.serial%3 == 0 { // Now and then, so that the index has several copies to catch up on.
+		w.must(max(s.firstExpiry(), w.now) == max(want, w.now), "SB-SESS-12: a session knows when its first message expires")
+	}
+}
+
+func (w *randomCaller) auditNoLocks(e *Entity) {
+	for _, stored := range e.Inspect() {
+		w.must(stored.State != model.Locked, "SB-LOCK-12: every message lock is dropped")
+	}
+	for _, s := range e.allSessions() {
+		w.must(s.holder == 0, "SB-LOCK-12: every session lock is dropped")
+	}
 }
 
 func (w *randomCaller) auditAvailable(e *Entity, c *messageCopy) {

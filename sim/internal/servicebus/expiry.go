@@ -1,6 +1,8 @@
 package servicebus
 
 import (
+	"time"
+
 	"example.com/queuelab/sim/internal/container"
 	"example.com/queuelab/sim/model"
 )
@@ -57,22 +59,51 @@ func (e *Entity) expire(id uint32, c *messageCopy) {
 
 // removeExpired expires all of the session's available copies if any one has passed its time to live (SB-SESS-12).
 func (s *session) removeExpired() {
-	ns := s.entity.ns
-	if ns.now < s.noExpiryBy {
+	now := s.entity.ns.now
+	if now < s.noExpiryBy {
 		return
 	}
-	s.noExpiryBy = model.Never
-	for id := s.ready.inOrder.Head; id != 0; id = ns.copyLinks.At(id).Next {
-		s.noExpiryBy = min(s.noExpiryBy, ns.copies.At(id).expiresAt)
-	}
-	for entry := range s.ready.returned.All() {
-		if !ns.staleCopy(entry) {
-			s.noExpiryBy = min(s.noExpiryBy, ns.copies.At(entry.ID).expiresAt)
-		}
-	}
-	if ns.now >= s.noExpiryBy {
+	if s.noExpiryBy = s.firstExpiry(); now >= s.noExpiryBy {
 		s.expireAll()
 	}
+}
+
+// expiryIndex has the copies of a session's ready.inOrder by their expiry. A backlog whose wait is just under its time to
+// live is asked for its first expiry at every receive.
+type expiryIndex struct {
+	container.PriorityQueue
+	serial uint64 // of the last copy that it has taken in
+}
+
+// firstExpiry is when the first of the session's available copies expires, or else some time at which one has.
+func (s *session) firstExpiry() time.Duration {
+	ns, first := s.entity.ns, model.Never
+	for entry := range s.ready.returned.All() {
+		if !ns.staleCopy(entry) {
+			first = min(first, ns.copies.At(entry.ID).expiresAt)
+		}
+	}
+	list := s.ready.inOrder
+	if list.Head == 0 {
+		return first
+	}
+	if head := ns.copies.At(list.Head).expiresAt; head <= ns.now || list.Head == list.Tail { // So few sessions need an index.
+		return min(first, head)
+	}
+	if s.expiries == nil {
+		s.expiries = &expiryIndex{}
+	}
+	index, firstNew := s.expiries, uint32(0)
+	for id := list.Tail; id != 0 && ns.copies.At(id).serial > index.serial; id = ns.copyLinks.At(id).Prev {
+		firstNew = id
+	}
+	index.Prune(s.ready.length, ns.staleCopy)
+	for id := firstNew; id != 0; id = ns.copyLinks.At(id).Next {
+		c := ns.copies.At(id)
+		index.Push(container.Entry{Key: int64(c.expiresAt), Tie: c.serial, ID: id})
+		index.serial = c.serial
+	}
+	return min(first, firstDeadline(&index.PriorityQueue, ns.staleCopy))
 }
 
 // expireAll expires all of the session's available copies, because one of its messages has expired (SB-SESS-12).

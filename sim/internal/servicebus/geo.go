@@ -1,6 +1,7 @@
 package servicebus
 
 import (
+	"slices"
 	"time"
 
 	"example.com/queuelab/sim/internal/budget"
@@ -13,7 +14,13 @@ type replica struct {
 	model.Geo
 	failedOverAt time.Duration                  // a failover leaves both regions alike
 	storedAt     container.Table[time.Duration] // by copy
+	arrivals     container.Ring[arrival]        // within the lag, so that a failover need not look at the backlog
 	removals     container.Ring[removal]
+}
+
+type arrival struct {
+	at   time.Duration
+	copy uint32
 }
 
 type removal struct {
@@ -26,8 +33,27 @@ type removal struct {
 
 func (r *replica) onStored(now time.Duration, id uint32) {
 	if r.Mode == model.Asynchronous {
-		*r.storedAt.Ensure(id) = now
+		r.noteArrival(now, id)
 	}
+}
+
+func (r *replica) noteArrival(now time.Duration, id uint32) {
+	*r.storedAt.Ensure(id) = now
+	for r.arrivals.Len() > 0 && r.arrivals.At(0).at <= now-r.Lag {
+		r.arrivals.Pop()
+	}
+	r.arrivals.Push(arrival{now, id})
+}
+
+// takeArrivals returns, in order, the ids that were given to copies after cutoff, which is within the lag.
+func (r *replica) takeArrivals(cutoff time.Duration) (ids []uint32) {
+	for r.arrivals.Len() > 0 {
+		if a := r.arrivals.Pop(); a.at > cutoff {
+			ids = append(ids, a.copy)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
 // journal remembers a copy that is about to be removed, until the removal has reached the second region.
@@ -90,9 +116,17 @@ func (ns *Namespace) Failover(caughtUp bool) {
 
 func (ns *Namespace) loseAfter(cutoff time.Duration) {
 	everything := ns.replica.Mode == model.DisasterRecovery
-	for id := uint32(1); id <= ns.copies.Last(); id++ {
-		if c := ns.copies.At(id); c.state != model.Gone && (everything || *ns.replica.storedAt.At(id) > cutoff) {
+	lose := func(id uint32) {
+		if c := ns.copies.At(id); c.state != model.Gone {
 			ns.entities[c.entity].lose(id, c, model.FailedOver)
+		}
+	}
+	for id := uint32(1); everything && id <= ns.copies.Last(); id++ {
+		lose(id)
+	}
+	for _, id := range ns.replica.takeArrivals(cutoff) {
+		if *ns.replica.storedAt.At(id) > cutoff { // A restored copy has its old time.
+			lose(id)
 		}
 	}
 	for _, e := range ns.entities {

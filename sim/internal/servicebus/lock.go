@@ -1,6 +1,7 @@
 package servicebus
 
 import (
+	"slices"
 	"time"
 
 	"example.com/queuelab/sim/engine"
@@ -113,15 +114,25 @@ func (e *Entity) DropLocks() {
 	e.ns.serve()
 }
 
+// dropLocks frees sessions and then copies, each in order of id. Every lock has a deadline, so it need not look at the backlog.
 func (ns *Namespace) dropLocks(cause model.Cause, affects func(model.EntityID) bool) {
-	for id := uint32(1); id <= ns.sessions.Last(); id++ {
-		if s := ns.sessions.At(id); s.holder != 0 && affects(s.entity.id) {
-			s.release(cause)
+	var sessions, copies []uint32
+	for entry := range ns.locks.All() {
+		switch id := entry.ID &^ sessionBit; {
+		case ns.staleLock(entry):
+		case id == entry.ID && affects(ns.copies.At(id).entity):
+			copies = append(copies, id)
+		case id != entry.ID && affects(ns.sessions.At(id).entity.id):
+			sessions = append(sessions, id)
 		}
 	}
-	for id := uint32(1); id <= ns.copies.Last(); id++ {
-		if c := ns.copies.At(id); c.state == model.Locked && affects(c.entity) {
-			ns.entities[c.entity].release(id, c, cause)
-		}
+	slices.Sort(sessions)
+	for _, id := range slices.Compact(sessions) { // A renewal in the instant of the lock repeats its entry.
+		ns.sessions.At(id).release(cause)
+	}
+	slices.Sort(copies)
+	for _, id := range slices.Compact(copies) {
+		c := ns.copies.At(id)
+		ns.entities[c.entity].release(id, c, cause)
 	}
 }

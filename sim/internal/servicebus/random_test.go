@@ -174,7 +174,9 @@ func (w *randomCaller) call() {
 			w.hangUp(c)
 		}
 	case n < 99:
-		e.DropLocks()
+		w.dropLocks(model.LocksDropped, func(of model.EntityID) bool { return of == e.id })
+		w.auditNoLocks(e) // before a receive that waits takes another
+		w.serve()
 	default:
 		w.Failover(w.oneIn(4))
 	}

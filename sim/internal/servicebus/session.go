@@ -29,6 +29,7 @@ type session struct {
 	lockedUntil time.Duration
 	serial      uint64        // of its lock, or of its entry among the ready sessions
 	noExpiryBy  time.Duration // no available copy expires before this
+	expiries    *expiryIndex  // nil until it is needed
 }
 
 // heldSession returns the session that a client holds in this entity by a token, or nil.
