@@ -21,7 +21,10 @@ type system struct {
 	consumers []*consumer
 	footprint model.Footprint
 
-	conditions []string // the SQL of the rules and cases that choose among messages, in lower case
+	faultsOf map[string][]int // their indexes, by target
+
+	conditions []string        // the SQL of the rules and cases that choose among messages, in lower case
+	tested     map[string]bool // see isTested
 	until      float64
 	budget     int
 	// noProducers says that the file has none. Every consumer is then taken to have a backlog of any messages.
@@ -49,6 +52,8 @@ type entity struct {
 	messages float64 // in all its inflows
 	sessions sessions
 	queue    *fluid.Queue // use demand.queueOf
+	totals   *totals      // use entity.total
+	backlog  *float64     // use holdCheck.backlog
 
 	looping, expiring bool // a check has found that its messages go round for ever, or expire
 	deletedOnIdle     bool // see isDeletedOnIdle
@@ -56,13 +61,16 @@ type entity struct {
 
 func newSystem(scenario *model.Scenario, budget int) *system {
 	s := &system{
-		scenario: scenario, byName: map[string]*entity{},
+		scenario: scenario, byName: map[string]*entity{}, faultsOf: map[string][]int{}, tested: map[string]bool{},
 		until: scenario.Until.Seconds(), budget: budget, noProducers: len(scenario.Producers) == 0,
 	}
 	s.addEntities()
 	s.addSettings()
 	for i := range scenario.Producers {
 		s.producers = append(s.producers, s.newProducer(&scenario.Producers[i]))
+	}
+	for i, fault := range scenario.Faults {
+		s.faultsOf[fault.Target] = append(s.faultsOf[fault.Target], i)
 	}
 	crashes := map[string][]model.Fault{}
 	byTime := func(a, b model.Fault) int { return cmp.Compare(a.At, b.At) }
@@ -138,7 +146,12 @@ func (s *system) find(name string) *entity { return s.byName[strings.ToLower(nam
 // isTested reports whether any rule or case may read a property of this name.
 func (s *system) isTested(name string) bool {
 	name = strings.ToLower(name)
-	return slices.ContainsFunc(s.conditions, func(sql string) bool { return strings.Contains(sql, name) })
+	tested, known := s.tested[name]
+	if !known {
+		tested = slices.ContainsFunc(s.conditions, func(sql string) bool { return strings.Contains(sql, name) })
+		s.tested[name] = tested
+	}
+	return tested
 }
 
 func (e *entity) at(keys ...string) Location { return at(e.Path(), keys...) }
@@ -181,7 +194,21 @@ func (e *entity) sum(figure func(*consumer) float64) (total float64) {
 	return total
 }
 
-func (e *entity) handlers() float64 { return e.sum((*consumer).handlers) }
+// totals is figures over all of an entity's consumers and inflows, which the checks of each consumer ask for.
+type totals struct{ instances, handlers, handlerCapacity, spread float64 }
+
+// total must not be called before the trace is over.
+func (e *entity) total() *totals {
+	if e.totals == nil {
+		e.totals = &totals{
+			instances: e.sum(func(c *consumer) float64 { return float64(c.MostInstances()) }),
+			handlers:  e.sum((*consumer).handlers), handlerCapacity: e.sum((*consumer).capacity), spread: spreadOf(e),
+		}
+	}
+	return e.totals
+}
+
+func (e *entity) handlers() float64 { return e.total().handlers }
 
 // firstStart is when the first of the entity's consumers starts.
 func (e *entity) firstStart() time.Duration {
@@ -193,7 +220,7 @@ func (e *entity) firstStart() time.Duration {
 }
 
 // handlerCapacity is the messages a second that the handlers allow.
-func (e *entity) handlerCapacity() float64 { return e.sum((*consumer).capacity) }
+func (e *entity) handlerCapacity() float64 { return e.total().handlerCapacity }
 
 // sessionCapacity is the messages a second that one session allows (SB-SESS-4).
 func (e *entity) sessionCapacity() (highest float64) {
@@ -215,7 +242,9 @@ func (e *entity) capacity() float64 {
 const deviations = 2
 
 // spread is how far chance can move the backlog, as a multiple of the square root of the arrivals.
-func (e *entity) spread() float64 {
+func (e *entity) spread() float64 { return e.total().spread }
+
+func spreadOf(e *entity) float64 {
 	variance := 0.0
 	for _, c := range e.readers {
 		variance = max(variance, c.effort.variation())

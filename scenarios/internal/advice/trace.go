@@ -199,7 +199,11 @@ func (t *tracer) store(e *entity, f *flow) {
 	if e.refusesReceives() {
 		return
 	}
-	for i, share := range t.shares(e, f) {
+	sent := t.earliest(f)
+	if t.steps -= len(e.readers); t.steps <= 0 {
+		return
+	}
+	for i, share := range t.shares(e, sent) {
 		if share > 0 && t.steps > 0 {
 			t.consume(e.readers[i], f, share)
 		}
@@ -216,9 +220,8 @@ func (t *tracer) earliest(f *flow) fluid.Curve {
 }
 
 // shares divides a flow among an entity's consumers, by their pace and by how much of it comes once they have started.
-func (t *tracer) shares(e *entity, f *flow) []float64 {
-	sent, first := t.earliest(f), e.firstStart()
-	t.steps -= len(e.readers)
+func (t *tracer) shares(e *entity, sent fluid.Curve) []float64 {
+	first := e.firstStart()
 	shares, total := make([]float64, len(e.readers)), 0.0
 	for i, c := range e.readers {
 		shares[i] = c.handlers() / max(meanOf(c.Work)+c.overhead, 1/model.MaxRate)

@@ -144,7 +144,11 @@ func (h holdCheck) backlog() float64 {
 		return math.Inf(1)
 	}
 	const rounding = 0.01
-	return math.Floor(h.queueOf(h.c.source).Peak(h.c.source.spread()) + rounding)
+	e := h.c.source
+	if e.backlog == nil {
+		e.backlog = new(math.Floor(h.queueOf(e).Peak(e.spread()) + rounding))
+	}
+	return *e.backlog
 }
 
 // lastsFor reports whether the run goes on for so long after the consumer first has so many messages.
@@ -157,8 +161,7 @@ func (h holdCheck) lastsFor(seconds, messages float64) bool {
 func (h holdCheck) checkPrefetch() {
 	c, lock := h.c, h.c.lock().Seconds()
 	handlers, each, running := float64(c.Concurrency), c.timePerDelivery(), c.source.handlers()
-	instances := c.source.sum(func(c *consumer) float64 { return float64(c.MostInstances()) })
-	buffered := min(float64(c.PrefetchCount), math.Floor((h.backlog()-running)/instances))
+	buffered := min(float64(c.PrefetchCount), math.Floor((h.backlog()-running)/c.source.total().instances))
 	if buffered < 1 {
 		return
 	}

@@ -101,11 +101,12 @@ func (l loadCheck) addSessions(count float64) model.Cure {
 	if count <= c.slots() {
 		fix.Set = nil
 	}
+	seen := map[*sender]bool{}
 	for _, f := range l.e.inflows {
 		possible = possible && l.file.HasKey(f.sender.path, "sessionId")
-		spread := set(f.sender.path, "sessionId", fmt.Sprintf("{between: [1, %d]}", whole(count)))
-		if !slices.Contains(fix.Set, spread) {
-			fix.Set = append(fix.Set, spread)
+		if !seen[f.sender] {
+			seen[f.sender] = true
+			fix.Set = append(fix.Set, set(f.sender.path, "sessionId", fmt.Sprintf("{between: [1, %d]}", whole(count))))
 		}
 	}
 	if !possible {

@@ -2,7 +2,6 @@ package advice
 
 import (
 	"reflect"
-	"slices"
 
 	"example.com/queuelab/sim/filter"
 	"example.com/queuelab/sim/model"
@@ -15,8 +14,9 @@ func (a *adviser) checkPartitions() {
 			a.checkPartitionKeys(p)
 		}
 	}
+	ordered := a.expectedInOrder()
 	for _, e := range a.entities {
-		if e.top.Partitioned && e.Kind.CountsInVariant() && e.isRead() && !e.RequiresSession && a.expectsOrder(e) {
+		if e.top.Partitioned && e.Kind.CountsInVariant() && e.isRead() && !e.RequiresSession && (ordered[""] || ordered[e.Name]) {
 			a.checkPartitionOrder(e)
 		}
 	}
@@ -50,12 +50,16 @@ func (a *adviser) checkPartitionKeys(p *producer) {
 	}
 }
 
-// expectsOrder reports whether an expectation is missed as soon as one of the entity's messages is out of order.
-func (a *adviser) expectsOrder(e *entity) bool {
+// expectedInOrder has the entities, and "" for the variant, that miss an expectation as soon as a message is out of order.
+func (a *adviser) expectedInOrder() map[string]bool {
 	none, one := model.Figure{Known: true}, model.Figure{Known: true, Value: 1}
-	return slices.ContainsFunc(a.scenario.Expect, func(x model.Expectation) bool {
-		return x.Metric == model.OutOfOrder && (x.Entity == "" || x.Entity == e.Name) && x.MetBy(none) && !x.MetBy(one)
-	})
+	ordered := map[string]bool{}
+	for _, x := range a.scenario.Expect {
+		if x.Metric == model.OutOfOrder && x.MetBy(none) && !x.MetBy(one) {
+			ordered[x.Entity] = true
+		}
+	}
+	return ordered
 }
 
 // checkPartitionOrder looks at messages with no sessionId, since their order is measured over the whole entity.

@@ -22,7 +22,7 @@ func (a *adviser) checkBackOff(c *consumer) {
 			"so later messages of the session pass it", cure("remove retry", set(c.Path(), "retry", "null")),
 			cure("wait inside the handler"))
 	}
-	if c.source.Kind == model.SubscriptionEntity && !a.isTested(model.RetrySubscriptionProperty) {
+	if c.source.Kind == model.SubscriptionEntity && !a.isTested(model.RetrySubscriptionProperty) && len(a.findings) < MaxFindings {
 		a.checkOtherSubscriptions(c)
 	}
 }
@@ -32,13 +32,19 @@ func (a *adviser) checkAttempts(c *consumer) {
 	work := meanOf(c.Work) + c.overhead
 	lasts := b.Lasts().Seconds() + float64(b.MaxAttempts-1)*work
 	var longest model.Fault
-	for _, f := range a.scenario.Faults {
-		if f.Kind != model.Outage || !slices.Contains(c.DependsOn, f.Target) || f.For <= longest.For {
+	var faults []int
+	for _, name := range c.DependsOn {
+		faults = append(faults, a.faultsOf[name]...)
+	}
+	slices.Sort(faults) // Of two that are as long, it names the first in the file.
+	for _, i := range faults {
+		f := &a.scenario.Faults[i]
+		if f.Kind != model.Outage || f.For <= longest.For {
 			continue
 		}
 		from, lastFirstRun := f.At.Seconds(), min((f.At+f.For).Seconds(), a.until)-lasts
 		if from < lastFirstRun && (a.noProducers || likely(in.Before(lastFirstRun)-in.Before(from), false)) {
-			longest = f
+			longest = *f
 		}
 	}
 	if longest.For == 0 {

@@ -18,8 +18,9 @@ func (h holdCheck) checkGrace() {
 		h.warnOfGrace(c.at("scale"), c.Path()+".scale", s.Grace, "a scale-in", "")
 	}
 	q := h.queueOf(c.source)
-	for i, f := range h.scenario.Faults {
-		if !f.Kind.IsOrderlyStop() || f.Target != c.Name {
+	for _, i := range h.faultsOf[c.Name] {
+		f := &h.scenario.Faults[i]
+		if !f.Kind.IsOrderlyStop() {
 			continue
 		}
 		if at := f.At.Seconds(); h.noProducers || at < h.until && at >= q.In.Start() && at <= q.Out.End()+c.longestRun() {

@@ -29,6 +29,9 @@ type calls struct {
 	each   cost
 	entity *entity
 	sender *sender // nil for deliveries
+	// part is how many deliveries a consumer makes for each message of its entity. Until [throttleCheck.run] knows that the
+	// budget allows a curve for each consumer, they all have the entity's.
+	part float64
 }
 
 // throttleCheck compares calls with the limit of a namespace, a Storage queue or a Storage account.
@@ -79,13 +82,14 @@ func (d *demand) callsTo(e *entity) (all []calls) {
 		rules += len(sub.rules)
 	}
 	for _, f := range e.sends {
-		all = append(all, calls{d.timing(f), cost{model.SendLoad(1, meanSize(f), rules), 1}, e, f.sender})
+		all = append(all, calls{d.timing(f), cost{model.SendLoad(1, meanSize(f), rules), 1}, e, f.sender, 0})
 	}
+	receive := model.ReceiveLoad(1, meanSize(e.inflows...))
 	for _, c := range e.readers {
 		if c.effort.deliveries > 0 && !e.looping {
 			const put = 1 // counted with the sends
-			each := cost{model.ReceiveLoad(1, meanSize(e.inflows...)), model.StorageRequests(1, c.BatchSize) - put}
-			all = append(all, calls{d.queueOf(e).Out.Scaled(c.effort.deliveries / e.messages).Until(d.until), each, e, nil})
+			each := cost{receive, model.StorageRequests(1, c.BatchSize) - put}
+			all = append(all, calls{d.queueOf(e).Out, each, e, nil, c.effort.deliveries / e.messages})
 		}
 	}
 	return all
@@ -131,7 +135,17 @@ func (t throttleCheck) across(from, to float64) period {
 // run warns of the first overload that does harm.
 func (t throttleCheck) run() {
 	const maxTried = 20
-	overloads, peak := t.overloads()
+	times := t.times()
+	if len(times)*len(t.calls) > 5*t.budget {
+		return
+	}
+	t.calls = slices.Clone(t.calls)
+	for i, c := range t.calls {
+		if c.sender == nil {
+			t.calls[i].Curve = c.Scaled(c.part).Until(t.until)
+		}
+	}
+	overloads, peak := t.overloads(times)
 	for _, overload := range overloads[:min(len(overloads), maxTried)] {
 		p := t.across(overload.from, overload.to)
 		if seconds := p.to - p.from; seconds >= sustained*0.99 && t.share(p.all) > seconds {
@@ -144,19 +158,26 @@ func (t throttleCheck) run() {
 	}
 }
 
-// overloads finds the periods in which messages are sent and the limit is passed, and the cost of the busiest second.
-func (t throttleCheck) overloads() (found []period, peak cost) {
-	var times []float64
+// times lists, in order, when the rate of some calls changes.
+func (t throttleCheck) times() (times []float64) {
+	delivers := map[*entity]bool{}
 	for _, c := range t.calls {
+		if c.sender == nil {
+			if delivers[c.entity] {
+				continue
+			}
+			delivers[c.entity], c.Curve = true, c.Until(t.until)
+		}
 		for _, point := range c.Curve {
 			times = append(times, point.Time)
 		}
 	}
 	slices.Sort(times)
-	times = slices.Compact(times)
-	if len(times)*len(t.calls) > 5*t.budget {
-		return nil, peak
-	}
+	return slices.Compact(times)
+}
+
+// overloads finds the periods in which messages are sent and the limit is passed, and the cost of the busiest second.
+func (t throttleCheck) overloads(times []float64) (found []period, peak cost) {
 	try := func(p period, seconds float64) {
 		perSecond := p.all.times(1 / seconds)
 		if p.sends <= 0 || t.share(perSecond) <= 1.0001 {
@@ -232,13 +253,13 @@ func (t throttleCheck) useFullGets(p period, peak cost) model.Cure {
 		return model.Cure{}
 	}
 	fix := cure(fmt.Sprintf("take %d messages in each Get", full))
-	for _, calls := range t.calls {
-		for _, c := range calls.entity.readers {
+	for _, alike := range groupBy(t.calls, func(c calls) *entity { return c.entity }) {
+		for _, c := range alike[0].entity.readers {
 			if c.Host == model.SDK && full*c.longestRun() > c.VisibilityTimeout.Seconds() {
 				return model.Cure{}
 			}
-			if setting := setNumber(c.Path(), "batchSize", full); c.BatchSize < full && !slices.Contains(fix.Set, setting) {
-				fix.Set = append(fix.Set, setting)
+			if c.BatchSize < full {
+				fix.Set = append(fix.Set, setNumber(c.Path(), "batchSize", full))
 			}
 		}
 	}
