@@ -35,7 +35,7 @@ func (s *Server) AddFault(f model.Fault) (err error) {
 	service := s.current().service
 	service.Do(func() {
 		switch cannotCrash := checkCrash(&s.scenario, f, s.command.isSupervising()); {
-		case !s.scenario.TargetsRealClients(f) && !hasTarget(&s.scenario, f):
+		case !s.scenario.TargetsRealClients(f) && !targetsIn(&s.scenario).has(f):
 			err = fmt.Errorf("%s is not simulated; the real clients are named %s", f.Target, model.RealClients)
 		case cannotCrash != nil:
 			err = cannotCrash
