@@ -60,20 +60,31 @@ func (c *Client) LeaveSession(in model.EntityID, t message.SessionToken) {
 
 // SessionState appends a session's state to into (SB-SESS-10).
 func (c *Client) SessionState(in model.EntityID, t message.SessionToken, into []byte) ([]byte, model.Cause) {
-	var state []byte
+	head, shared, status := c.SharedSessionState(in, t)
+	return append(append(into, head...), shared...), status
+}
+
+// SharedSessionState returns a session's state in the parts that [Client.ShareSessionState] takes. Head is good until the
+// next call. Neither may be changed.
+func (c *Client) SharedSessionState(in model.EntityID, t message.SessionToken) (head, shared []byte, _ model.Cause) {
 	e, status := c.admit(model.OpGetSessionState, in)
 	if status == model.None {
-		state, status = e.bus.SessionState(c.id, t)
+		head, shared, status = e.bus.SharedSessionState(c.id, t)
 	}
 	c.bill(in, model.OpGetSessionState, status, usage{})
-	return append(into, state...), status
+	return head, shared, status
 }
 
 // SetSessionState stores a copy of state. About is as in [Client.Commit].
 func (c *Client) SetSessionState(in model.EntityID, t message.SessionToken, state []byte, about *message.Delivery) model.Cause {
+	return c.ShareSessionState(in, t, state, nil, about)
+}
+
+// ShareSessionState is SetSessionState for a simulated client; see [servicebus.Entity.ShareSessionState].
+func (c *Client) ShareSessionState(in model.EntityID, t message.SessionToken, head, shared []byte, about *message.Delivery) model.Cause {
 	e, status := c.admit(model.OpSetSessionState, in)
 	if status == model.None {
-		status = e.bus.SetSessionState(c.id, t, state)
+		status = e.bus.ShareSessionState(c.id, t, head, shared)
 	}
 	c.bill(in, model.OpSetSessionState, status, usage{about: messageOf(about)})
 	return status

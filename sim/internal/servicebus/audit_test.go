@@ -67,7 +67,7 @@ func (w *randomCaller) audit() {
 	}
 	for id := uint32(1); id <= w.sessions.Last(); id++ {
 		if s := w.sessions.At(id); s.entity != nil {
-			used[s.entity.target] += int64(len(s.state))
+			used[s.entity.target] += int64(s.stateSize())
 			w.must(s.holder != 0 || s.ready.waiters.Head == 0, "SB-SESS-8: only a session's holder waits for its messages")
 			w.auditFirstExpiry(s, firstExpiry)
 		}

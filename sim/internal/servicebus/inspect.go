@@ -45,7 +45,7 @@ func (e *Entity) InspectCopy(id uint32) (d message.Delivery, ok bool) {
 func (e *Entity) InspectSessions(visit func(id string, holder model.ClientID, lockedUntil time.Duration, state []byte)) {
 	for _, s := range e.allSessions() {
 		if s.holder != 0 || len(s.state) > 0 {
-			visit(s.name, s.holder, s.lockedUntil, s.state)
+			visit(s.name, s.holder, s.lockedUntil, s.wholeState())
 		}
 	}
 }

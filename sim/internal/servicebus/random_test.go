@@ -203,7 +203,12 @@ func (w *randomCaller) onSession(lock sessionOf) {
 	case 0:
 		lock.in.RenewSessionLock(lock.holder, lock.SessionToken)
 	case 1:
-		lock.in.SetSessionState(lock.holder, lock.SessionToken, pick(w.Rand, nil, []byte("state")))
+		state := pick(w.Rand, nil, []byte("state"), []byte("state and more"))
+		head := min(len(state), len("state"))
+		if lock.in.ShareSessionState(lock.holder, lock.SessionToken, state[:head], state[head:]) == model.None {
+			stored, _ := lock.in.SessionState(lock.holder, lock.SessionToken)
+			w.must(string(stored) == string(state), "SB-SESS-10: a session's state is read as it was written")
+		}
 	default:
 		lock.in.CloseSession(lock.holder, lock.SessionToken)
 	}

@@ -15,14 +15,15 @@ import (
 
 // session is all of an entity's messages with one SessionId. It is kept only while it has a copy, a holder or state.
 type session struct {
-	id         uint32
-	name       string
-	entity     *Entity // nil in a free slot
-	ready      readyQueue
-	locked     container.List
-	copies     int
-	state      []byte
-	stateSetAt time.Duration
+	id          uint32
+	name        string
+	entity      *Entity // nil in a free slot
+	ready       readyQueue
+	locked      container.List
+	copies      int
+	state       []byte
+	sharedState []byte // the rest of the state; see [Entity.ShareSessionState]
+	stateSetAt  time.Duration
 
 	holder      model.ClientID
 	acceptedAt  time.Duration

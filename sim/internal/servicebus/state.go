@@ -12,40 +12,61 @@ import (
 // SessionState returns the bytes that a holder last set, good until the next call (SB-SESS-10).
 func (e *Entity) SessionState(by model.ClientID, t message.SessionToken) ([]byte, model.Cause) {
 	if s := e.heldSession(by, t); s != nil {
-		return s.state, model.None
+		return s.wholeState(), model.None
 	}
 	return nil, model.SessionLockLost
 }
 
+// SharedSessionState is SessionState in the two parts that [Entity.ShareSessionState] takes.
+func (e *Entity) SharedSessionState(by model.ClientID, t message.SessionToken) (head, shared []byte, _ model.Cause) {
+	if s := e.heldSession(by, t); s != nil {
+		return s.state, slices.Clip(s.sharedState), model.None
+	}
+	return nil, nil, model.SessionLockLost
+}
+
+func (s *session) wholeState() []byte { return append(slices.Clip(s.state), s.sharedState...) }
+
+func (s *session) stateSize() int { return len(s.state) + len(s.sharedState) }
+
 // SetSessionState stores bytes that outlive the session's messages and its holder, and take up room (SB-SESS-11).
 func (e *Entity) SetSessionState(by model.ClientID, t message.SessionToken, state []byte) model.Cause {
-	status := e.stateRefusal(by, t, state)
+	return e.ShareSessionState(by, t, state, nil)
+}
+
+// ShareSessionState stores head and then shared, but copies only head, which must not be empty unless both are. Nobody may change
+// shared afterwards. So a state that grows with each message does not take longer and longer to write.
+func (e *Entity) ShareSessionState(by model.ClientID, t message.SessionToken, head, shared []byte) model.Cause {
+	status := e.stateRefusal(by, t, len(head)+len(shared))
 	if status == model.None {
-		e.heldSession(by, t).setState(state)
+		e.heldSession(by, t).shareState(head, shared)
 		e.ns.serve()
 	}
 	return status
 }
 
-func (e *Entity) stateRefusal(by model.ClientID, t message.SessionToken, state []byte) model.Cause {
+func (e *Entity) stateRefusal(by model.ClientID, t message.SessionToken, size int) model.Cause {
 	switch s := e.heldSession(by, t); {
 	case s == nil:
 		return model.SessionLockLost
-	case int64(len(state)) > e.target.MaxMessageSize:
+	case int64(size) > e.target.MaxMessageSize:
 		return model.MessageSizeExceeded
-	case len(state) > len(s.state) && e.ns.OutOfMemory():
+	case size > s.stateSize() && e.ns.OutOfMemory():
 		return model.QuotaExceeded
 	}
 	return model.None
 }
 
-func (s *session) setState(state []byte) {
-	s.entity.addUsedBytes(int64(len(state) - len(s.state)))
-	s.entity.ns.budget.Add(budget.ContentBytes, int64(len(state)-len(s.state)))
-	if len(state) < cap(s.state)/2 {
+func (s *session) setState(state []byte) { s.shareState(state, nil) }
+
+func (s *session) shareState(head, shared []byte) {
+	growth := int64(len(head) + len(shared) - s.stateSize())
+	s.entity.addUsedBytes(growth)
+	s.entity.ns.budget.Add(budget.ContentBytes, growth)
+	if len(head) < cap(s.state)/2 {
 		s.state = nil
 	}
-	s.state, s.stateSetAt = append(s.state[:0], state...), s.entity.ns.now
+	s.state, s.sharedState, s.stateSetAt = append(s.state[:0], head...), shared, s.entity.ns.now
 }
 
 // ListSessions returns, in order, the ids of the sessions that have an active message or state. With a time other than

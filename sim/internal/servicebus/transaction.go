@@ -108,7 +108,7 @@ func (e *Entity) checkSendsAndStates(tx *message.Transaction) (load model.Load, 
 		return load, model.PartitionKeyMismatch
 	}
 	for _, s := range tx.States {
-		if status := e.stateRefusal(s.Holder, s.Session, s.State); status != model.None {
+		if status := e.stateRefusal(s.Holder, s.Session, len(s.State)); status != model.None {
 			return load, status
 		}
 	}
