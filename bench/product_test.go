@@ -43,6 +43,24 @@ func BenchmarkGrowth(b *testing.B) {
 			b.Run(job.Name, func(b *testing.B) { timeJob(b, job) })
 		}
 	}
+	for _, shape := range product.GrowthShapes {
+		for _, size := range []int{shape.Size, 10 * shape.Size} {
+			job := shape.Job(size)
+			b.Run(job.Name, func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					require.NoError(b, shape.Run(job))
+				}
+				b.ReportMetric(float64(b.Elapsed())/float64(b.N*size), "ns/unit")
+			})
+		}
+	}
+}
+
+func TestGrowthShapesDoTheirWork(t *testing.T) {
+	for _, shape := range product.GrowthShapes {
+		assert.NoError(t, shape.Run(shape.Job(shape.Size/10)), shape.Name)
+	}
 }
 
 func timeJob(b *testing.B, job product.Job) {

@@ -25,7 +25,7 @@ const giveUp = 4 * time.Minute
 // lab is a server, and the clients of one test.
 type lab struct {
 	*serve.Server
-	t       *testing.T
+	t       testing.TB
 	ctx     context.Context
 	cuts    cuts
 	proxies []*proxy
@@ -36,7 +36,7 @@ type lab struct {
 	stopReceiving      context.CancelFunc
 }
 
-func newLab(t *testing.T, yaml string) *lab {
+func newLab(t testing.TB, yaml string) *lab {
 	config := serve.Config{NoThrottle: true}
 	if yaml != "" {
 		file, err := scenarios.Parse(t.Name(), []byte(yaml))

@@ -39,7 +39,7 @@ func newPeriod() *period {
 }
 
 // newProxy lets up to maxBytes pass in each direction of a connection.
-func newProxy(t *testing.T, server string, random *rand.Rand, maxBytes int64, counts *cuts) *proxy {
+func newProxy(t testing.TB, server string, random *rand.Rand, maxBytes int64, counts *cuts) *proxy {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	p := &proxy{address: listener.Addr().String(), cuts: counts, now: newPeriod(), open: map[net.Conn]bool{}}
