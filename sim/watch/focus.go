@@ -29,7 +29,19 @@ func figureOf(result *model.Result, f model.FocusFigure) model.Figure {
 
 func isAboutOrder(f model.FocusFigure) bool { return f.Metric == model.OutOfOrder }
 
-func valueOf(run *preview, f model.FocusFigure) float64 { return figureOf(run.result, f).Value }
+// valueOf is asked for every expectation, and there may be one for each entity.
+func valueOf(run *preview, f model.FocusFigure) float64 {
+	if run.metrics == nil {
+		run.metrics = map[string]*model.Metrics{"": &run.result.Metrics}
+		for i := range slices.Backward(run.result.Entities) {
+			run.metrics[run.result.Entities[i].Name] = &run.result.Entities[i].Metrics
+		}
+	}
+	if metrics := run.metrics[f.Entity]; metrics != nil {
+		return metrics.Get(f.Metric).Value
+	}
+	return 0
+}
 
 // standsOut reports whether a figure is worth a look: it differs between the runs, or is harm in the only one.
 func standsOut(f model.FocusFigure, runs []*preview) bool {
@@ -73,10 +85,11 @@ func candidates(focus model.Focus, runs []*preview) []model.FocusFigure {
 		}
 	}
 	var unique []model.FocusFigure
+	seen := map[model.FocusFigure]bool{}
 	for _, f := range all {
-		isSame := func(other model.FocusFigure) bool { return other.Metric == f.Metric && other.Entity == f.Entity }
-		if f.Metric.Unit() != model.Dollars && !slices.ContainsFunc(unique, isSame) { // A run does not know the prices.
-			unique = append(unique, f)
+		unlabelled := model.FocusFigure{Entity: f.Entity, Metric: f.Metric}
+		if f.Metric.Unit() != model.Dollars && !seen[unlabelled] { // A run does not know the prices.
+			unique, seen[unlabelled] = append(unique, f), true
 		}
 	}
 	return unique

@@ -22,7 +22,8 @@ type preview struct {
 	length    time.Duration // a guess, if it is partial
 	changes   int           // instants at which the picture changes
 	result    *model.Result
-	counts    map[string]*stateCounts // by entity
+	counts    map[string]*stateCounts   // by entity
+	metrics   map[string]*model.Metrics // see valueOf
 }
 
 // stateCounts says how many copies an entity has in each state, and the most that it has had.

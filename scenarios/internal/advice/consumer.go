@@ -14,6 +14,8 @@ type consumer struct {
 	crashes  []model.Fault // those that have a fixed time, in order
 	overhead float64       // a handler's time in calls for each delivery: it receives, then settles
 
+	sessionIDs map[string]bool
+
 	effort  effort
 	runs    []runCount              // by case
 	senders map[*model.Send]*sender // for the sends that some flow reaches
@@ -61,7 +63,10 @@ func (r caseRef) path() string { return r.consumer.CasePath(r.index) }
 func newConsumer(settings *model.Consumer, source *entity, crashes []model.Fault) *consumer {
 	c := &consumer{
 		Consumer: settings, source: source, crashes: crashes,
-		runs: make([]runCount, len(settings.Handle)+1), senders: map[*model.Send]*sender{},
+		runs: make([]runCount, len(settings.Handle)+1), senders: map[*model.Send]*sender{}, sessionIDs: map[string]bool{},
+	}
+	for _, id := range settings.SessionIDs {
+		c.sessionIDs[id] = true
 	}
 	receive, settle := 1/float64(c.BatchSize), 1.0
 	if c.Mode == model.ReceiveAndDelete || c.isBatchTrigger() && c.BatchSize > 1 {

@@ -47,7 +47,7 @@ func (t *tracer) consume(c *consumer, f *flow, share float64) {
 	}
 	h.first, h.again = append(h.first, 1), append(h.again, 1)
 	for _, s := range f.samples {
-		accepted := c.SessionIDs == nil || t.noProducers || slices.Contains(c.SessionIDs, s.Routed(filter.SessionID).Text())
+		accepted := c.SessionIDs == nil || t.noProducers || c.sessionIDs[s.Routed(filter.SessionID).Text()]
 		if accepted && t.steps > 0 {
 			h.deliver(sample{s.Message, s.count * share})
 		}

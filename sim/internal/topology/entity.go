@@ -19,6 +19,8 @@ type Entity struct {
 	Sessions        map[string]SessionLock // those that are locked, by id
 	Deleted         bool
 	DeletedOnIdleAt time.Duration // 0 unless autoDeleteOnIdle has deleted it, or an owner
+
+	ruleIndex map[string]int // by name; nil until a rule is next put
 }
 
 // IsSideQueue reports whether the entity is a dead-letter or poison queue.
@@ -30,15 +32,22 @@ func (e *Entity) IsSideQueue() bool {
 func (e *Entity) HasReader() bool { return len(e.Readers) > 0 || len(e.ExternalReaders) > 0 }
 
 func (e *Entity) putRule(rule model.Rule) {
-	if i := slices.IndexFunc(e.Rules, func(r model.Rule) bool { return r.Name == rule.Name }); i >= 0 {
+	if e.ruleIndex == nil {
+		e.ruleIndex = map[string]int{}
+		for i, r := range e.Rules {
+			e.ruleIndex[r.Name] = i
+		}
+	}
+	if i, known := e.ruleIndex[rule.Name]; known {
 		e.Rules[i] = rule
 	} else {
-		e.Rules = append(e.Rules, rule)
+		e.ruleIndex[rule.Name], e.Rules = len(e.Rules), append(e.Rules, rule)
 	}
 }
 
 func (e *Entity) deleteRule(name string) {
 	e.Rules = slices.DeleteFunc(e.Rules, func(r model.Rule) bool { return r.Name == name })
+	e.ruleIndex = nil
 }
 
 func (e *Entity) addExternalReader(client string) {

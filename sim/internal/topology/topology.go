@@ -157,7 +157,11 @@ func (t *Topology) deleteEntity(entity *Entity) {
 	}
 	entity.Deleted = true
 	delete(t.entityByName, nameKey{entity.Service, entity.Name})
-	t.Entities = without(t.Entities, entity)
+	if i := slices.Index(t.Entities, entity); i >= 0 {
+		// Idle entities go oldest first, so it is those before it that move.
+		copy(t.Entities[1:], t.Entities[:i])
+		t.Entities = t.Entities[1:]
+	}
 	if entity.Owner != nil {
 		entity.Owner.Children = without(entity.Owner.Children, entity)
 	}

@@ -79,6 +79,10 @@ func TestRulesAreAddedChangedAndDeleted(t *testing.T) {
 	known := observe(topology.New(), entity(1, "t", model.TopicEntity, ""), entity(2, "t/a", model.SubscriptionEntity, "t"),
 		rule("x"), rule("y"), rule("z"), rule("x"), model.Event{Kind: model.EventRuleDelete, Entity: "t/a", EntityID: 2, Rule: "y"})
 	assert.Equal(t, []model.Rule{{Name: "x"}, {Name: "z"}}, known.Entity("t/a").Rules)
+	for _, name := range []string{"z", "y"} { // A deletion has moved z.
+		known.Observe(new(rule(name)))
+	}
+	assert.Equal(t, []model.Rule{{Name: "x"}, {Name: "z"}, {Name: "y"}}, known.Entity("t/a").Rules)
 }
 
 func TestAConsumerIsListedOnceWithItsLatestSettings(t *testing.T) {
