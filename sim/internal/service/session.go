@@ -81,7 +81,9 @@ func (c *Client) SetSessionState(in model.EntityID, t message.SessionToken, stat
 }
 
 // ShareSessionState is SetSessionState for a simulated client; see [servicebus.Entity.ShareSessionState].
-func (c *Client) ShareSessionState(in model.EntityID, t message.SessionToken, head, shared []byte, about *message.Delivery) model.Cause {
+func (c *Client) ShareSessionState(
+	in model.EntityID, t message.SessionToken, head, shared []byte, about *message.Delivery,
+) model.Cause {
 	e, status := c.admit(model.OpSetSessionState, in)
 	if status == model.None {
 		status = e.bus.ShareSessionState(c.id, t, head, shared)
