@@ -9,30 +9,28 @@ import (
 
 // usage counts what the services were asked to do, and to keep.
 type usage struct {
-	byOperation             [model.OperationCount]struct{ calls, units int64 }
+	byOperation             [model.OperationCount]history.Calls
 	throttled, unauthorized int64
-	empty                   [2]emptyReceives // by service
+
+	empty, emptyAtFirstOffer, emptyAtLastOffer emptyReceives
 
 	bytes     int64 // in Storage queues since resizedAt
 	resizedAt time.Duration
 	byteTime  uint128 // before resizedAt
 }
 
-// emptyReceives counts the billed receives that got nothing, and notes the count at producers' first and last offers.
-type emptyReceives struct{ all, atFirstOffer, atLastOffer int64 }
+// emptyReceives counts the billed receives that got nothing, by service.
+type emptyReceives [model.NoService]int64
 
-func (e emptyReceives) report() model.EmptyReceives {
-	return model.EmptyReceives{All: e.all, WhileSending: e.atLastOffer - e.atFirstOffer}
+func (u *usage) emptyOn(s model.Service) model.EmptyReceives {
+	return model.EmptyReceives{All: u.empty[s], WhileSending: u.emptyAtLastOffer[s] - u.emptyAtFirstOffer[s]}
 }
 
 // onOffer notes an instant at which a producer offers a message.
 func (u *usage) onOffer(first bool) {
-	for i := range u.empty {
-		e := &u.empty[i]
-		e.atLastOffer = e.all
-		if first {
-			e.atFirstOffer = e.all
-		}
+	u.emptyAtLastOffer = u.empty
+	if first {
+		u.emptyAtFirstOffer = u.empty
 	}
 }
 
@@ -59,13 +57,13 @@ func (l *Ledger) call(r *history.Record) {
 		e.delivered = false
 	}
 	if empty {
-		l.usage.empty[r.Operation.Service()].all += int64(r.Units)
+		l.usage.empty[r.Operation.Service()] += int64(r.Units)
 	}
 }
 
 func (u *usage) call(r *history.Record) {
 	op := &u.byOperation[r.Operation]
-	op.units += int64(r.Units)
+	op.Units += int64(r.Units)
 	switch {
 	case r.Cause == model.None:
 	case r.Cause == model.ServiceDown:
@@ -75,7 +73,15 @@ func (u *usage) call(r *history.Record) {
 	case r.Cause.Unauthorized():
 		u.unauthorized++
 	}
-	op.calls++
+	op.Count++
+}
+
+func (u *usage) addCounted(log *history.Log) {
+	for op, counted := range &log.Counted {
+		u.byOperation[op].Count += counted.Count
+		u.byOperation[op].Units += counted.Units
+		u.empty[model.Operation(op).Service()] += counted.EmptyUnits
+	}
 }
 
 // resize follows the bytes in Storage queues through the record of a copy there.
@@ -97,28 +103,28 @@ func (u *usage) meanBytes(end time.Duration) int64 {
 // report fills in the figures about calls. Forwards are those of every entity, dead-letter queues included.
 func (u *usage) report(s *model.RunDefinition, forwards int64, into *model.Result) {
 	var calls, units, logged int64
-	billed := model.Usage{StorageMeanBytes: u.meanBytes(into.End), StorageEmpty: u.empty[model.Storage].report()}
+	billed := model.Usage{StorageMeanBytes: u.meanBytes(into.End), StorageEmpty: u.emptyOn(model.Storage)}
 	for i, n := range u.byOperation {
 		op := model.Operation(i)
-		calls += n.calls
-		units += n.units
+		calls += n.Count
+		units += n.Units
 		switch {
 		case op.Service() == model.ServiceBus:
-			billed.ServiceBusOperations += n.units
+			billed.ServiceBusOperations += n.Units
 		case op == model.OpGetMessages || op == model.OpPeekMessages || op == model.OpGetQueueMetadata: // CH-COST-2
-			billed.StorageClass2 += n.units
+			billed.StorageClass2 += n.Units
 		default:
-			billed.StorageClass1 += n.units
+			billed.StorageClass1 += n.Units
 		}
 		if op.Service() == model.Storage && s.Storage.Logging { // SQ-LOG-1
-			logged += n.calls
+			logged += n.Count
 		}
 	}
 	if s.ServiceBus.Tier == model.Premium {
 		billed.ServiceBusOperations = 0 // SB-BILL-5
 	} else {
 		billed.ServiceBusOperations += forwards // SB-FWD-8
-		billed.ServiceBusEmpty = u.empty[model.ServiceBus].report()
+		billed.ServiceBusEmpty = u.emptyOn(model.ServiceBus)
 		units += forwards
 	}
 	into.Usage = billed
