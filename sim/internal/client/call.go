@@ -123,7 +123,7 @@ type callExtra struct {
 	session     message.SessionLock
 	receipt     message.Token
 	sequences   []int64
-	state       []byte
+	state       sessionState
 	lockedUntil time.Duration
 	progress    time.Duration
 	settlement  model.Operation // in a transaction
@@ -142,6 +142,9 @@ func (by *caller) newCall(purpose callPurpose, op model.Operation, to *destinati
 	c := by.pool.freeCall()
 	c.crashEpoch, c.purpose, c.op = by.crashEpoch, purpose, op
 	c.by, c.to, c.handler, c.receiver, c.delivery = by, to, nil, nil, nil
+	if index := by.pool.callIndex; index != nil {
+		index.add(c)
+	}
 	return c
 }
 
@@ -152,6 +155,9 @@ func (h *handler) newCall(purpose callPurpose, op model.Operation, about *delive
 	c.by, c.to, c.handler, c.receiver, c.delivery = &in.caller, in.consumer.from, h, h.receiver, about
 	if about != nil {
 		about.refs++
+	}
+	if index := h.pool.callIndex; index != nil {
+		index.add(c)
 	}
 	return c
 }
@@ -173,6 +179,9 @@ func (c *call) takeCredit() *call {
 	one.id, one.credit, one.extra, one.cuts = id, 1, extra, cuts
 	one.more().session = c.extra.session
 	c.credit--
+	if index := c.pool.callIndex; index != nil {
+		index.add(one)
+	}
 	return one
 }
 
@@ -348,6 +357,9 @@ func (c *call) finish() {
 	}
 	if c.delivery != nil {
 		c.delivery.release()
+	}
+	if index := c.pool.callIndex; index != nil {
+		index.remove(c)
 	}
 	c.purpose = unused
 	c.pool.calls.Free(c.id)

@@ -5,17 +5,20 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/queuelab/sim/internal/container"
 	"example.com/queuelab/sim/model"
 )
 
 // consumer plays a [model.Consumer]. It has what its instances share.
 type consumer struct {
 	*model.Consumer
-	pool      *Pool
-	from      *destination
-	poison    *destination // nil: none
-	instances []*instance
-	cases     []handleCase
+	pool        *Pool
+	from        *destination
+	poison      *destination // nil: none
+	instances   []*instance
+	present     []*instance // those that are not removed, in order
+	cases       []handleCase
+	casesDuring container.Timeline
 
 	// Of what it depends on.
 	limits    []*dependency
@@ -86,6 +89,7 @@ func (c *consumer) addCase(i int) {
 		k.sends = append(k.sends, c.pool.catalog.addTemplate(name, c.Name, &send.Message, c.pool.destination(send.To), nil))
 	}
 	c.cases = append(c.cases, k)
+	c.casesDuring.Add(k.During.From, k.During.To)
 }
 
 // hasWork reports whether a copy is available that the consumer could ever get.

@@ -9,19 +9,19 @@ import (
 // Disconnect breaks the connections of a producer, or of one of a consumer's instances, from 1, or with
 // [model.AllInstances] of all of them. Both ends notice at once, and whatever is on its way between them is lost.
 func (p *Pool) Disconnect(name string, number int) {
-	cut := map[*caller]bool{}
+	var cut []*caller
 	if producer := p.producerNamed[name]; producer != nil {
 		producer.record(model.EventDisconnect, producer.to, 0)
-		cut[&producer.caller] = true
+		cut = append(cut, &producer.caller)
 	}
 	instances := slices.DeleteFunc(p.presentInstances(name, number), func(in *instance) bool { return !in.up })
 	for _, in := range instances {
 		in.record(model.EventDisconnect, in.consumer.from, 0)
 		in.driver.onDisconnect()
-		cut[&in.caller] = true
+		cut = append(cut, &in.caller)
 	}
-	for id := uint32(1); id <= p.calls.Last(); id++ {
-		if c := p.calls.At(id); c.purpose != unused && c.stage != unsent && cut[c.by] && !c.callerCrashed() {
+	for _, id := range p.callsOf(cut) {
+		if c := p.calls.At(id); c.purpose != unused && c.stage != unsent && !c.callerCrashed() {
 			c.cut()
 		}
 	}

@@ -66,9 +66,9 @@ func (baseDriver) onDisconnect()                                   {}
 
 func (c *consumer) addInstance() {
 	p, number := c.pool, len(c.instances)+1
-	in := &instance{consumer: c, index: uint32(len(p.instances)), number: number, upAt: c.Start}
-	if number > c.Instances {
-		in.upAt = model.Never
+	in := &instance{consumer: c, index: uint32(len(p.instances)), number: number, upAt: model.Never}
+	if number <= c.Instances {
+		in.setUpAt(c.Start)
 	}
 	switch {
 	case c.from.Service == model.NoService:
@@ -133,7 +133,7 @@ func (in *instance) crash(down time.Duration, cause model.Cause, op model.Operat
 // end is the end of the process, by a crash or after an orderly stop.
 func (in *instance) end(how model.EventKind, down time.Duration, cause model.Cause, op model.Operation) {
 	p := in.pool
-	in.upAt = max(in.upAt, engine.Add(p.now(), max(down, in.downAfterStop)))
+	in.setUpAt(max(in.upAt, engine.Add(p.now(), max(down, in.downAfterStop))))
 	in.orderlyStop = orderlyStop{}
 	r := in.record(how, in.consumer.from, 0)
 	r.Until, r.Cause, r.Operation = in.upAt, cause, op

@@ -84,6 +84,7 @@ type Pool struct {
 
 	catalog    catalog
 	calls      container.Slab[call]
+	callIndex  *callIndex // nil before the first disconnect
 	deliveries container.Slab[delivery]
 	counts     [model.NoService]container.Table[deliveryCounts] // by service and copy
 	cancels    container.Slab[cancellation]
@@ -233,29 +234,23 @@ func (p *Pool) Crash(consumer string, instance int, down time.Duration, silent b
 
 // DrawInstance picks the number of one of a consumer's instances. If it has none now, a fault finds nothing under that number.
 func (p *Pool) DrawInstance(consumer string, bits engine.Bits) int {
-	present := p.presentInstances(consumer, model.AllInstances)
-	if len(present) == 0 {
+	c := p.consumerNamed[consumer]
+	if c == nil || len(c.present) == 0 {
 		return 1
 	}
-	return present[bits.Below(uint64(len(present)))].number
+	return c.present[bits.Below(uint64(len(c.present)))].number
 }
 
 // presentInstances leaves out those that a scaling consumer does not have now.
-func (p *Pool) presentInstances(name string, number int) (present []*instance) {
-	c := p.consumerNamed[name]
-	if c == nil || number > len(c.instances) {
-		return nil
+func (p *Pool) presentInstances(name string, number int) []*instance {
+	switch c := p.consumerNamed[name]; {
+	case c == nil:
+	case number == model.AllInstances:
+		return slices.Clone(c.present)
+	case number <= len(c.instances) && !c.instances[number-1].isRemoved():
+		return []*instance{c.instances[number-1]}
 	}
-	instances := c.instances
-	if number != model.AllInstances {
-		instances = instances[number-1 : number]
-	}
-	for _, in := range instances {
-		if !in.isRemoved() {
-			present = append(present, in)
-		}
-	}
-	return present
+	return nil
 }
 
 // Busy reports whether a client is in the middle of something that keeps a run without until alive.

@@ -85,11 +85,8 @@ func (h *handler) beginWork(span time.Duration) {
 // applyCase finds the first case that applies, and returns its number or 0.
 func (h *handler) applyCase() int {
 	p, c, d, described := h.pool, h.in.consumer, h.current, false
-	for i := range c.cases {
+	for _, i := range c.casesDuring.Open(p.now()) {
 		k := &c.cases[i]
-		if !k.During.Contains(p.now()) {
-			continue
-		}
 		if k.When != nil {
 			if !described {
 				h.describeCurrent()
@@ -101,7 +98,7 @@ func (h *handler) applyCase() int {
 		}
 		if k.Chance >= 1 || p.caseDraws.Draw(d.drawKey, uint64(i+1)<<32|uint64(h.attempt)).Chance(k.Chance) {
 			h.applied, h.outcome = k, k.Then
-			return i + 1
+			return int(i) + 1
 		}
 	}
 	return 0

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"slices"
 	"time"
 
 	"example.com/queuelab/sim/engine"
@@ -62,19 +61,17 @@ func (s *scaler) remember(instances int) int {
 
 // scaleOut takes the lowest free numbers. An instance that is still stopping keeps its own, so there are never more than max.
 func (s *scaler) scaleOut(to history.Detail) {
-	for _, in := range s.consumer.instances[:s.Max] {
-		if s.active < to.Instances && in.isRemoved() {
-			s.active++
-			in.upAt = engine.Add(in.pool.now(), s.Startup)
-			in.recordDetailed(model.EventScaleOut, to).Until = in.upAt
-			in.pool.Clock.At(in.upAt, in.event(instanceStarts, in.index))
-		}
+	for c := s.consumer; s.active < to.Instances && c.freeNumber() <= s.Max; s.active++ {
+		in := c.instances[c.freeNumber()-1]
+		in.setUpAt(engine.Add(in.pool.now(), s.Startup))
+		in.recordDetailed(model.EventScaleOut, to).Until = in.upAt
+		in.pool.Clock.At(in.upAt, in.event(instanceStarts, in.index))
 	}
 }
 
 func (s *scaler) scaleIn(to history.Detail) {
-	for _, in := range slices.Backward(s.consumer.instances) {
-		if s.active > to.Instances && !in.isLeaving() {
+	for i := len(s.consumer.present) - 1; i >= 0 && s.active > to.Instances; i-- {
+		if in := s.consumer.present[i]; !in.isLeaving() {
 			s.active--
 			in.stop(s.Grace, model.Never, model.ScaledIn, to)
 		}

@@ -46,9 +46,12 @@ func (r *receiver) serveSession(c *call) {
 	case closeSession:
 		status = client.CloseSession(id, token)
 	case readSessionState:
-		c.extra.state, status = client.SessionState(id, token, c.extra.state[:0])
+		var own, shared []byte
+		own, shared, status = client.SharedSessionState(id, token)
+		c.extra.state = decodeSessionState(own, shared)
 	case writeSessionState, checkpointInSession:
-		status = client.SetSessionState(id, token, c.extra.state, &c.delivery.Delivery)
+		head := c.extra.state.head()
+		status = client.ShareSessionState(id, token, head[:], c.extra.state.deferred, &c.delivery.Delivery)
 		if status == model.None && c.purpose == checkpointInSession {
 			c.delivery.record(model.EventCheckpoint).Span = c.extra.progress
 		}
@@ -96,7 +99,7 @@ func (r *receiver) onStateRead(c *call) {
 		r.leaveSession()
 		return
 	}
-	r.state = decodeSessionState(c.extra.state)
+	r.state = c.extra.state
 	r.open()
 }
 

@@ -2,6 +2,7 @@ package client
 
 import (
 	"encoding/binary"
+	"slices"
 	"time"
 
 	"example.com/queuelab/sim/internal/budget"
@@ -13,8 +14,8 @@ type sessionState struct {
 	completed   int64
 	lastCounted uint64 // the draw key of that message, so that a repeat of it is not counted again
 	progress    time.Duration
-	progressOf  uint64  // the draw key of the message that the progress belongs to
-	deferred    []int64 // sequence numbers
+	progressOf  uint64 // the draw key of the message that the progress belongs to
+	deferred    []byte // sequence numbers, as a session stores them. Only appends change it, so the session can share it.
 }
 
 // stateStore is an instance's memory, or a consumer's database.
@@ -75,15 +76,15 @@ func (h *handler) updateState() (changed bool) {
 		}
 		s.lastCounted, s.progress = d.drawKey, 0
 		if h.applied != nil && h.applied.FetchDeferred {
-			for _, sequence := range s.deferred {
+			for sequence := range slices.Chunk(s.deferred, wordSize) {
 				h.receiver.expectFetch()
-				h.toFetch.Push(sequence)
+				h.toFetch.Push(int64(binary.LittleEndian.Uint64(sequence)))
 			}
 			s.deferred = nil
 		}
 	case h.outcome == model.ThenDefer && h.applied.FetchAfter == model.Never:
-		if n := len(s.deferred); n == 0 || s.deferred[n-1] != d.SequenceNumber {
-			s.deferred = append(s.deferred, d.SequenceNumber)
+		if n := len(s.deferred); n == 0 || int64(binary.LittleEndian.Uint64(s.deferred[n-wordSize:])) != d.SequenceNumber {
+			s.deferred = binary.LittleEndian.AppendUint64(s.deferred, uint64(d.SequenceNumber))
 		}
 	default:
 		return false
@@ -114,30 +115,28 @@ func (h *handler) saveProgressInState(progress time.Duration) {
 func (h *handler) writeSessionState(purpose callPurpose, progress time.Duration) {
 	c := h.newCall(purpose, model.OpSetSessionState, h.current)
 	extra := c.more()
-	extra.progress, extra.session, extra.state = progress, h.receiver.session, h.receiver.state.appendTo(extra.state[:0])
+	extra.progress, extra.session, extra.state = progress, h.receiver.session, h.receiver.state
 	c.start()
 }
 
-func (s *sessionState) appendTo(bytes []byte) []byte {
-	for _, n := range [...]uint64{uint64(s.completed), s.lastCounted, uint64(s.progress), s.progressOf} {
-		bytes = binary.LittleEndian.AppendUint64(bytes, n)
+// A session stores a head of four words, and then one for each deferred message.
+const wordSize, stateHeadSize = 8, 4 * 8
+
+func (s *sessionState) head() (head [stateHeadSize]byte) {
+	for i, n := range [...]uint64{uint64(s.completed), s.lastCounted, uint64(s.progress), s.progressOf} {
+		binary.LittleEndian.PutUint64(head[i*wordSize:], n)
 	}
-	for _, sequence := range s.deferred {
-		bytes = binary.LittleEndian.AppendUint64(bytes, uint64(sequence))
-	}
-	return bytes
+	return head
 }
 
-func decodeSessionState(bytes []byte) sessionState {
-	next := func() (n uint64) {
-		if len(bytes) > 0 {
-			n, bytes = binary.LittleEndian.Uint64(bytes), bytes[8:]
-		}
-		return n
+// decodeSessionState takes any bytes, since a real client may have written them. Such a client shares none.
+func decodeSessionState(own, shared []byte) sessionState {
+	var head [stateHeadSize]byte
+	if rest := own[copy(head[:], own):]; len(rest) > 0 {
+		shared = slices.Clone(rest[:len(rest)-len(rest)%wordSize])
 	}
-	s := sessionState{completed: int64(next()), lastCounted: next(), progress: time.Duration(next()), progressOf: next()}
-	for len(bytes) > 0 {
-		s.deferred = append(s.deferred, int64(next()))
+	word := func(i int) uint64 { return binary.LittleEndian.Uint64(head[i*wordSize:]) }
+	return sessionState{
+		completed: int64(word(0)), lastCounted: word(1), progress: time.Duration(word(2)), progressOf: word(3), deferred: shared,
 	}
-	return s
 }

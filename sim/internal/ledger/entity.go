@@ -22,6 +22,9 @@ type entity struct {
 	refused   bool // a receive was refused for want of access, or by the entity's status
 	delivered bool // a copy has been handed out since the last receive was answered
 
+	anySession bool            // a consumer has no sessionIds
+	sessionIDs map[string]bool // of the others
+
 	deletedOnIdle bool
 
 	copies      [model.Taken + 1]int64 // by state; a new copy comes from Gone, so that count is negative

@@ -12,8 +12,15 @@ import (
 // A message is waiting in an entity if it is due, a consumer would get it there, and no run of it has succeeded. It
 // counts in the entity's times with its age. This file follows which messages those are.
 
-// awaitStatesOf notes the states in which a consumer would get a copy.
+// awaitStatesOf notes the sessions and the states in which a consumer would get a copy.
 func (e *entity) awaitStatesOf(c *model.Consumer) {
+	e.anySession = e.anySession || c.SessionIDs == nil
+	for _, id := range c.SessionIDs {
+		if e.sessionIDs == nil {
+			e.sessionIDs = map[string]bool{}
+		}
+		e.sessionIDs[id] = true
+	}
 	for _, state := range []model.State{model.Available, model.Locked, model.Hidden, model.Taken} {
 		e.awaited[state] = true
 	}
@@ -27,36 +34,34 @@ func (e *entity) awaitStatesOf(c *model.Consumer) {
 // followForwarding sets each entity's waitsIn.
 func (l *Ledger) followForwarding() {
 	l.routesStale = false
-	byName, next := map[string]*entity{}, map[*entity][]*entity{}
+	byName, sources := map[string]*entity{}, map[*entity][]*entity{}
+	var reached []*entity
+	ids := map[*entity]model.EntityID{}
 	for i, e := range l.entities {
-		e.waitsIn = 0
+		e.waitsIn, ids[e] = 0, model.EntityID(i+1)
 		if e.consumers != nil {
-			e.waitsIn = model.EntityID(i + 1)
+			e.waitsIn, reached = ids[e], append(reached, e)
 		}
 		if e.Service == model.ServiceBus {
 			byName[e.Name] = e
 		}
-		if e.Kind == model.SubscriptionEntity {
-			next[byName[e.Parent]] = append(next[byName[e.Parent]], e)
+		if topic := byName[e.Parent]; e.Kind == model.SubscriptionEntity && topic != nil {
+			sources[e] = append(sources[e], topic)
 		}
 	}
 	for _, e := range l.entities {
 		if to := byName[e.forwardTo]; to != nil {
-			next[e] = []*entity{to}
+			sources[to] = append(sources[to], e)
 		}
 	}
-	// Each round follows one more hop, and marks an entity for good.
-	for changed := true; changed; {
-		changed = false
-		for i, e := range l.entities {
-			for _, to := range next[e] {
-				if e.waitsIn != 0 || to.waitsIn == 0 {
-					continue
-				}
-				e.waitsIn, changed = to.waitsIn, true
-				if e.Kind == model.TopicEntity { // Its rules have yet to choose among the subscriptions.
-					e.waitsIn = model.EntityID(i + 1)
-				}
+	for i := 0; i < len(reached); i++ { // back from the consumers, a hop at a time
+		for _, e := range sources[reached[i]] {
+			if e.waitsIn != 0 {
+				continue
+			}
+			e.waitsIn, reached = reached[i].waitsIn, append(reached, e)
+			if e.Kind == model.TopicEntity { // Its rules have yet to choose among the subscriptions.
+				e.waitsIn = ids[e]
 			}
 		}
 	}
@@ -163,7 +168,5 @@ func (l *Ledger) wouldGet(e *entity, m *offer) bool {
 	if e.refused && e.moved(model.EventDeliver) == 0 {
 		return false
 	}
-	return e.Kind == model.TopicEntity || slices.ContainsFunc(e.consumers, func(c *consumer) bool {
-		return c.SessionIDs == nil || slices.Contains(c.SessionIDs, l.sessionName(m.session))
-	})
+	return e.Kind == model.TopicEntity || e.anySession || e.sessionIDs != nil && e.sessionIDs[l.sessionName(m.session)]
 }

@@ -30,9 +30,9 @@ func (c *Client) authorize(op model.Operation, entity string) model.Cause {
 		return model.None
 	}
 	status := model.MissingRight
-	for i := range c.grants {
-		if g := &c.grants[i]; c.s.covers(g, op, entity) {
-			if g.Valid.Contains(c.s.now) && c.s.accepts(g, op.Service()) {
+	for alike := range c.grants.onPathOf(entity) {
+		if g := &alike[0]; c.s.covers(g, op, entity) {
+			if alike.validAt(c.s.now) != nil && c.s.accepts(g, op.Service()) {
 				return model.None
 			}
 			status = model.CredentialNotValid
@@ -46,8 +46,8 @@ func (c *Client) ValidUntil(op model.Operation, entity string) time.Duration {
 	until := c.s.now
 	for extended := true; extended; {
 		extended = false
-		for i := range c.grants {
-			if g := &c.grants[i]; g.Valid.Contains(until) && c.s.covers(g, op, entity) && c.s.accepts(g, op.Service()) {
+		for alike := range c.grants.onPathOf(entity) {
+			if g := alike.validAt(until); g != nil && c.s.covers(g, op, entity) && c.s.accepts(g, op.Service()) {
 				until, extended = g.Valid.To, true
 			}
 		}
@@ -68,9 +68,16 @@ func (c *Client) MayEver(op model.Operation, id model.EntityID) bool {
 	if e == nil || op == model.OpReceive && e.bus.RefusesReceives() {
 		return false
 	}
-	return c.grants == nil || slices.ContainsFunc(c.grants, func(g model.Grant) bool {
-		return c.s.covers(&g, op, e.Name) && c.s.accepts(&g, op.Service()) && g.Valid.To > max(c.s.now, g.Valid.From)
-	})
+	return c.grants == nil || c.mayEver(op, e.Name)
+}
+
+func (c *Client) mayEver(op model.Operation, entity string) bool {
+	for alike := range c.grants.onPathOf(entity) {
+		if g := &alike[0]; c.s.covers(g, op, entity) && c.s.accepts(g, op.Service()) && alike.validFrom(c.s.now) {
+			return true
+		}
+	}
+	return false
 }
 
 // SetGrants replaces the grants of a client that has no link, as each HTTP request does. With none it has no right at all.
@@ -78,25 +85,24 @@ func (c *Client) SetGrants(grants []model.Grant) {
 	if c.grants == nil {
 		c.grants = []model.Grant{}
 	}
-	c.grants = append(c.grants[:0], grants...)
+	c.grants = arranged(append(c.grants[:0], grants...))
 }
 
 // AddGrant adds to the client's grants, as a token that it presents does. One that differs from an earlier one only in
 // its time renews that. It reports false if the client has [model.MaxGrants] that have not ended.
 func (c *Client) AddGrant(g model.Grant) bool {
-	i := slices.IndexFunc(c.grants, func(old model.Grant) bool {
-		return old.Role == g.Role && old.Rights == g.Rights && old.Within == g.Within && strings.EqualFold(old.Scope, g.Scope)
-	})
-	if i < 0 && len(c.grants) >= model.MaxGrants {
+	i := c.grants.after(&g) - 1
+	renews := i >= 0 && compareKinds(&c.grants[i], &g) == 0
+	if !renews && len(c.grants) >= model.MaxGrants {
 		c.grants = slices.DeleteFunc(c.grants, func(old model.Grant) bool { return old.Valid.To <= c.s.now })
 	}
 	switch {
-	case i >= 0:
+	case renews:
 		c.grants[i].Valid.To = max(c.grants[i].Valid.To, g.Valid.To)
 	case len(c.grants) >= model.MaxGrants:
 		return false
 	default:
-		c.grants = append(c.grants, g)
+		c.grants = slices.Insert(c.grants, c.grants.after(&g), g)
 	}
 	for id := c.waiting.Head; id != 0; id = c.s.linkLinks.At(id).Next { // Credit that waits is good for as long as the grant is.
 		if l := c.s.links.At(id); !l.paused && c.s.covers(&g, l.op, l.entity.Name) {

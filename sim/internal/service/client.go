@@ -2,7 +2,6 @@ package service
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"example.com/queuelab/sim/internal/container"
@@ -15,7 +14,7 @@ type Client struct {
 	s         *Service
 	id        model.ClientID
 	simulated bool
-	grants    []model.Grant // nil: every right
+	grants    grantList // nil: every right
 	onOutage  func()
 	waiting   container.List // its links that have credit, in the order they got it
 	// held is the messages that it is sending or has received. It is nil in a simulated client, which is our own code.
@@ -33,7 +32,7 @@ func (s *Service) Connect(d model.ClientDefinition, grants []model.Grant, onOuta
 			grants = nil
 		}
 	}
-	c := &Client{s: s, id: d.ID, simulated: d.Simulated(), grants: slices.Clone(grants), onOutage: onOutage}
+	c := &Client{s: s, id: d.ID, simulated: d.Simulated(), grants: newGrantList(grants), onOutage: onOutage}
 	if !c.simulated {
 		c.held = map[message.ID]references{}
 	}
