@@ -43,7 +43,7 @@ linters:
         world:
           deny:
             - pkg: example.com/queuelab/sim/internal/world
-          files: [$all, "!${config-path}/sim/*.go", "!${config-path}/sim/serve/*.go", "!${config-path}/sim/serve/internal/live/**"]
+          files: [$all, "!${config-path}/sim/*.go", "!${config-path}/sim/serve/*.go", "!${config-path}/sim/{serve/internal/live,internal/world}/**"]
         client:
           deny:
             - pkg: example.com/queuelab/sim/internal/client

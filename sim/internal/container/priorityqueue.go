@@ -104,11 +104,14 @@ func (q *PriorityQueue) Prune(live int, stale func(Entry) bool) {
 }
 
 func (q *PriorityQueue) prune(stale func(Entry) bool) {
-	for range q.inOrder.Len() {
-		if e := q.inOrder.Pop(); !stale(e) {
-			q.inOrder.Push(e)
+	live := 0
+	for i := range q.inOrder.Len() {
+		if e := q.inOrder.At(i); !stale(*e) {
+			*q.inOrder.At(live) = *e
+			live++
 		}
 	}
+	q.inOrder.size = live
 	kept := q.heap[:0]
 	for _, e := range q.heap {
 		if !stale(e) {

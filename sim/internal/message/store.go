@@ -58,7 +58,9 @@ type Store struct {
 	budget        *budget.Budget
 	sources       []Source
 	customIDs     []bool // by source
-	entries       container.Slab[Entry]
+	entries       container.Table[Entry]
+	last, free    ID // The free entries are a list, through Entry.Next.
+	alive         int
 	unused        []ID // they stay readable until Collect, for the records that name them
 	sessions      container.Slab[sessionName]
 	sessionByName map[string]Session
@@ -75,10 +77,18 @@ func (s *Store) AddSource(source Source, customIDs bool) SourceID {
 
 // New makes a message, which its send refers to until [Store.EndSend].
 func (s *Store) New(now time.Duration, source SourceID, number int64) (ID, *Entry) {
-	id, e := s.entries.New()
-	*e = Entry{OfferedAt: now, Source: source, Number: number, clientRefs: sendRef}
+	if s.free == 0 {
+		s.last++
+		s.free = s.last
+		s.entries.Ensure(uint32(s.last))
+	}
+	id, e := s.free, s.At(s.free)
+	s.free = e.Next
+	s.alive++
+	*e = Entry{}
+	e.OfferedAt, e.Source, e.Number, e.clientRefs = now, source, number, sendRef
 	s.budget.Add(budget.Messages, 1)
-	return ID(id), e
+	return id, e
 }
 
 // SetSessionID gives a new message its sessionId, unless that is null.
@@ -102,19 +112,23 @@ func (s *Store) At(m ID) *Entry { return s.entries.At(uint32(m)) }
 
 // Find returns the entry of a message that something refers to. For any other ID it returns nil.
 func (s *Store) Find(m ID) *Entry {
-	if e := s.entries.Find(uint32(m)); e != nil && e.brokerRefs|e.clientRefs != 0 {
-		return e
+	if m-1 < s.last { // 0 wraps round
+		if e := s.At(m); e.brokerRefs|e.clientRefs != 0 {
+			return e
+		}
 	}
 	return nil
 }
 
 // Len is the number of messages that are alive.
-func (s *Store) Len() int { return s.entries.Len() }
+func (s *Store) Len() int { return s.alive }
 
 // WithClient returns the entry of a message that a send or a delivery refers to. For any other ID it returns nil.
 func (s *Store) WithClient(m ID) *Entry {
-	if e := s.entries.Find(uint32(m)); e != nil && e.clientRefs != 0 {
-		return e
+	if m-1 < s.last {
+		if e := s.At(m); e.clientRefs != 0 {
+			return e
+		}
 	}
 	return nil
 }
@@ -170,8 +184,9 @@ func (s *Store) Collect() {
 		if e.Detail != 0 {
 			s.sources[e.Source].Forget(e)
 		}
-		s.entries.Free(uint32(m))
+		e.Next, s.free = s.free, m
 	}
+	s.alive -= len(s.unused)
 	s.budget.Remove(budget.Messages, int64(len(s.unused)))
 	s.unused = s.unused[:0]
 }

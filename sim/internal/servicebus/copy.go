@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"example.com/queuelab/sim/engine"
-	"example.com/queuelab/sim/filter"
 	"example.com/queuelab/sim/internal/budget"
 	"example.com/queuelab/sim/internal/container"
 	"example.com/queuelab/sim/internal/history"
@@ -26,9 +25,7 @@ type messageCopy struct {
 	size            int32
 	pastDeliveries  int32  // SB-DC-1's n
 	session         uint32 // 0 outside session entities
-	edit            uint32 // 0: as the sender made it
 	deadLetterOrder uint32 // its place in the order of arrival in a dead-letter queue
-	firstSequence   uint32 // see firstSequenceNumber. It has the room that is left, which no real run outgrows.
 	state           model.State
 	reason          model.Cause // why it was dead-lettered
 	hops            uint8
@@ -39,28 +36,21 @@ const (
 	outOfOrder  uint8 = 1 << iota // it was delivered, restored or overtaken, so it goes to readyQueue.returned
 	wasDeferred                   // so a release defers it again (SB-DEF-3)
 	rescheduled                   // a rule's action has changed its ScheduledEnqueueTime (F-ACT-10)
-
-	firstPartitionShift = 4 // The flags' high bits have the partition of firstSequence.
+	changed                       // it has an entry in Namespace.changes
 )
-
-// firstSequenceNumber is the copy's sequence number before it was forwarded, or 0 (SB-FWD-7).
-func (c *messageCopy) firstSequenceNumber() int64 {
-	return model.SequenceNumberIn(int(c.flags>>firstPartitionShift), int64(c.firstSequence))
-}
 
 // incoming is a message on its way into an entity.
 type incoming struct {
-	message       message.ID
-	size          int32
-	sequence      int64
-	firstSequence int64
-	timeToLive    time.Duration
-	scheduledAt   time.Duration
-	edited        *filter.Message // nil: as sent
-	hops          uint8
-	reason        model.Cause
-	cause         model.Cause  // for the log
-	rule          model.RuleID // for the log
+	message     message.ID
+	size        int32
+	sequence    int64
+	timeToLive  time.Duration
+	scheduledAt time.Duration
+	change
+	hops   uint8
+	reason model.Cause
+	cause  model.Cause  // for the log
+	rule   model.RuleID // for the log
 }
 
 // addCopy stores a copy, Available or Scheduled. An available one is not yet in a ready queue.
@@ -71,15 +61,14 @@ func (e *Entity) addCopy(in *incoming) (uint32, *messageCopy) {
 	*c = messageCopy{} // A literal with values is built apart and then copied, which stalls the processor.
 	c.sequence, c.enqueuedAt, c.expiresAt = in.sequence, max(ns.now, in.scheduledAt), model.Never
 	c.message, c.entity, c.size, c.reason, c.hops = in.message, e.id, in.size, in.reason, in.hops
-	c.firstSequence, c.flags = uint32(in.firstSequence), uint8(model.PartitionOfSequenceNumber(in.firstSequence))<<firstPartitionShift
 	if e.kind.IsDeadLetterQueue() { // where nothing expires (SB-DLQ-3)
 		e.deadLetterCount++
 		c.deadLetterOrder = e.deadLetterCount
 	} else {
 		c.expiresAt = engine.Add(c.enqueuedAt, min(in.timeToLive, e.DefaultMessageTimeToLive)) // SB-TTL-2, SB-TTL-6
 	}
-	if in.edited != nil {
-		ns.setEdit(c, in.edited)
+	if in.change != (change{}) {
+		ns.setChange(id, c, in.change)
 	}
 	ns.messages.Retain(c.message)
 	ns.budget.Add(budget.Copies, 1)
@@ -153,8 +142,8 @@ func (e *Entity) free(id uint32, c *messageCopy) {
 	ns := e.ns
 	e.copies--
 	e.addUsedBytes(-e.storedSize(int64(c.size)) + e.countLarge(c, -1))
-	if c.edit != 0 {
-		ns.clearEdit(c)
+	if c.flags&changed != 0 {
+		ns.setChange(id, c, change{})
 	}
 	if c.session != 0 {
 		s := ns.sessions.At(c.session)
@@ -170,7 +159,7 @@ func (e *Entity) free(id uint32, c *messageCopy) {
 // moveOut removes a copy that goes on to another entity, where store must put it. The broker's own moves never lose or
 // repeat a message (SB-TX-8).
 func (e *Entity) moveOut(kind model.EventKind, cause model.Cause, id uint32, c *messageCopy, store func(incoming)) {
-	in := e.ns.incomingOf(c)
+	in := e.ns.incomingOf(id, c)
 	e.ns.messages.Retain(in.message)
 	r := e.remove(kind, cause, id, c)
 	if kind == model.EventForward {
@@ -180,10 +169,10 @@ func (e *Entity) moveOut(kind model.EventKind, cause model.Cause, id uint32, c *
 	e.ns.messages.Release(in.message)
 }
 
-func (ns *Namespace) incomingOf(c *messageCopy) incoming {
+func (ns *Namespace) incomingOf(id uint32, c *messageCopy) incoming {
 	in := incoming{
-		message: c.message, size: c.size, sequence: c.sequence, timeToLive: model.Never, edited: ns.edited(c),
-		hops: c.hops, reason: c.reason, firstSequence: c.firstSequenceNumber(),
+		message: c.message, size: c.size, sequence: c.sequence, timeToLive: model.Never, change: ns.changeOf(id, c),
+		hops: c.hops, reason: c.reason,
 	}
 	if c.expiresAt != model.Never {
 		in.timeToLive = c.expiresAt - c.enqueuedAt

@@ -10,22 +10,39 @@ import (
 
 // A message's fields belong to its sender. A copy that a rule's action, a forward or a settlement changes gets fields of its own.
 
-func (ns *Namespace) edited(c *messageCopy) *filter.Message {
-	if c.edit == 0 {
-		return nil
-	}
-	return *ns.edits.At(c.edit)
+// change is what has become of a copy since it was sent. Few copies have one, so it is kept apart.
+type change struct {
+	edited        *filter.Message // nil: as the sender made it
+	firstSequence int64           // the sequence number before it was forwarded, or 0 (SB-FWD-7)
 }
 
-func (ns *Namespace) setEdit(c *messageCopy, fields *filter.Message) {
-	if c.edit != 0 {
-		ns.clearEdit(c)
+func (ns *Namespace) changeOf(id uint32, c *messageCopy) change {
+	if c.flags&changed == 0 {
+		return change{}
 	}
-	var edit **filter.Message
-	c.edit, edit = ns.edits.New()
-	*edit = fields
-	ns.budget.Add(budget.EditedCopies, 1)
-	ns.budget.Add(budget.EditedBytes, editedBytes(fields))
+	return *ns.changes.At(id)
+}
+
+func (ns *Namespace) edited(id uint32, c *messageCopy) *filter.Message {
+	return ns.changeOf(id, c).edited
+}
+
+// setChange replaces a copy's change.
+func (ns *Namespace) setChange(id uint32, c *messageCopy, to change) {
+	if old := ns.edited(id, c); old != nil {
+		ns.budget.Remove(budget.EditedCopies, 1)
+		ns.budget.Remove(budget.EditedBytes, editedBytes(old))
+	}
+	c.flags |= changed
+	*ns.changes.Ensure(id) = to
+	if to.edited != nil {
+		ns.budget.Add(budget.EditedCopies, 1)
+		ns.budget.Add(budget.EditedBytes, editedBytes(to.edited))
+	}
+}
+
+func (ns *Namespace) setEdit(id uint32, c *messageCopy, fields *filter.Message) {
+	ns.setChange(id, c, change{fields, ns.changeOf(id, c).firstSequence})
 }
 
 func editedBytes(fields *filter.Message) int64 {
@@ -34,14 +51,6 @@ func editedBytes(fields *filter.Message) int64 {
 		sum += int64(len(encoded))
 	}
 	return sum
-}
-
-func (ns *Namespace) clearEdit(c *messageCopy) {
-	ns.budget.Remove(budget.EditedCopies, 1)
-	ns.budget.Remove(budget.EditedBytes, editedBytes(ns.edited(c)))
-	*ns.edits.At(c.edit) = nil
-	ns.edits.Free(c.edit)
-	c.edit = 0
 }
 
 // cloneFields returns fields that may be changed. An edit is never changed in place, because deliveries share it.

@@ -12,7 +12,7 @@ import (
 // forward passes on a copy that is in no list, or dead-letters it. A dead letter that cannot be forwarded stays, and
 // then it reports false.
 func (e *Entity) forward(id uint32, c *messageCopy) bool {
-	refusal := e.forwardTo.forwardRefusal(e.ns.incomingOf(c))
+	refusal := e.forwardTo.forwardRefusal(e.ns.incomingOf(id, c))
 	switch {
 	case refusal == model.None:
 		e.moveToTarget(id, c)
@@ -62,7 +62,7 @@ func (e *Entity) forwardWaitingDeadLetters() {
 			return
 		}
 		waiting.Pop()
-		if from := ns.entities[c.entity]; e.forwardRefusal(ns.incomingOf(c)) == model.None {
+		if from := ns.entities[c.entity]; e.forwardRefusal(ns.incomingOf(first.ID, c)) == model.None {
 			from.removeAvailable(first.ID, c)
 			from.moveToTarget(first.ID, c)
 		}

@@ -66,7 +66,7 @@ func (ns *Namespace) journal(id uint32, c *messageCopy) {
 func (ns *Namespace) journalRemoval(id uint32, c *messageCopy) {
 	r := &ns.replica
 	ns.forgetReplicated()
-	in := ns.incomingOf(c)
+	in := ns.incomingOf(id, c)
 	in.scheduledAt = c.enqueuedAt
 	r.removals.Push(removal{ns.now, *r.storedAt.At(id), c.entity, in, c.pastDeliveries, c.deadLetterOrder})
 	ns.messages.Retain(c.message)

@@ -17,7 +17,7 @@ func (e *Entity) Inspect() []message.Stored {
 	all := make([]message.Stored, len(ids))
 	for i, id := range ids {
 		c, stored := e.ns.copies.At(id), &all[i]
-		e.ns.describe(c, &stored.Delivery)
+		e.ns.describe(id, c, &stored.Delivery)
 		stored.State, stored.Token.Copy = c.state, id
 		if c.state != model.Locked {
 			continue
@@ -37,7 +37,7 @@ func (e *Entity) InspectCopy(id uint32) (d message.Delivery, ok bool) {
 	if c == nil || c.entity != e.id || c.state == model.Gone {
 		return d, false
 	}
-	e.ns.describe(c, &d)
+	e.ns.describe(id, c, &d)
 	return d, true
 }
 

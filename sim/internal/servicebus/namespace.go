@@ -42,8 +42,8 @@ type Namespace struct {
 
 	entities  []*Entity // by id; nil for those of other services
 	copies    container.Slab[messageCopy]
-	copyLinks container.Links // a copy is listed as available, as locked in a session, or as deferred
-	edits     container.Slab[*filter.Message]
+	copyLinks container.Links         // a copy is listed as available, as locked in a session, or as deferred
+	changes   container.Table[change] // by copy
 
 	sessions           container.Slab[session]
 	lockedSessionsOf   container.Table[container.List] // by client

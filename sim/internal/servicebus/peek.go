@@ -25,7 +25,7 @@ func (e *Entity) Peek(
 	var load model.Load
 	var partition int
 	found, limit := into, len(into)+min(count, model.MaxPeekCount)
-	for _, c := range e.copiesFrom(from) {
+	for id, c := range e.copiesFrom(from) {
 		if len(found) == limit || len(found) > len(into) && c.partition() != partition {
 			break
 		}
@@ -34,7 +34,7 @@ func (e *Entity) Peek(
 			if c.state == model.Locked { // A peek does not show locks.
 				d.State = c.unlockedState()
 			}
-			e.ns.describe(c, &d)
+			e.ns.describe(id, c, &d)
 			partition = c.partition()
 			found, load = append(found, d), load.Plus(model.ReceiveLoad(1, int64(c.size)))
 		}

@@ -275,5 +275,5 @@ func (w *randomCaller) drain() {
 	w.messages.Collect()
 	require.Equal(w.t, budget.Budget{}, w.used, "every message, copy, edit, session and id is given up")
 	require.Equal(w.t, 1024*model.GB, w.freeBytes)
-	require.Zero(w.t, w.Namespace.copies.Len()+w.sessions.Len()+w.waiters.Len()+w.edits.Len())
+	require.Zero(w.t, w.Namespace.copies.Len()+w.sessions.Len()+w.waiters.Len())
 }

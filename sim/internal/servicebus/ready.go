@@ -43,7 +43,7 @@ func (e *Entity) enqueue(id uint32, c *messageCopy) {
 		return
 	}
 	if e.RequiresSession {
-		name, ok := e.ns.sessionID(c.message, e.ns.edited(c))
+		name, ok := e.ns.sessionID(c.message, e.ns.edited(id, c))
 		if !ok {
 			e.deadLetter(id, c, model.SessionIDIsNull) // SB-SESS-2
 			return

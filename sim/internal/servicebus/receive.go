@@ -148,7 +148,7 @@ func (e *Entity) deliverFirst(q *readyQueue, r *Request) model.Cause {
 // deliver gives a receiver a copy that is in no list.
 func (e *Entity) deliver(id uint32, c *messageCopy, r *Request) {
 	ns, d := e.ns, &e.ns.delivery
-	ns.describe(c, d)
+	ns.describe(id, c, d)
 	d.Count++
 	ns.messages.BeginDelivery(c.message)
 	var record *history.Record
@@ -167,10 +167,11 @@ func (e *Entity) deliver(id uint32, c *messageCopy, r *Request) {
 }
 
 // describe fills in what both a receive and a peek show.
-func (ns *Namespace) describe(c *messageCopy, d *message.Delivery) {
-	d.Message, d.Count, d.Size, d.Reason, d.Edited = c.message, c.pastDeliveries, c.size, c.reason, ns.edited(c)
+func (ns *Namespace) describe(id uint32, c *messageCopy, d *message.Delivery) {
+	d.Message, d.Count, d.Size, d.Reason = c.message, c.pastDeliveries, c.size, c.reason
 	d.SequenceNumber, d.EnqueuedAt, d.ExpiresAt = c.sequence, c.enqueuedAt, c.expiresAt
-	d.FirstSequence = c.firstSequenceNumber()
+	changes := ns.changeOf(id, c)
+	d.Edited, d.FirstSequence = changes.edited, changes.firstSequence
 }
 
 // serveReceivers gives the waiting receivers a message each in turn, the one that has waited longest first (SB-RECV-9).

@@ -63,7 +63,7 @@ func (checked *settlement) edit(ns *Namespace, s *message.Settlement) model.Caus
 	if max(utf8.RuneCountInString(s.Reason), utf8.RuneCountInString(s.Description)) > model.MaxDeadLetterText {
 		return model.InvalidOperation
 	}
-	fields := ns.cloneFields(checked.copy.message, ns.edited(checked.copy))
+	fields := ns.cloneFields(checked.copy.message, ns.edited(checked.id, checked.copy))
 	setProperties(fields, s.Properties...)
 	if len(s.Encodings) > 0 {
 		encodings := maps.Clone(s.Encodings)
@@ -93,7 +93,7 @@ func (checked *settlement) edit(ns *Namespace, s *message.Settlement) model.Caus
 func (checked *settlement) apply(e *Entity) (lockedUntil time.Duration) {
 	ns, id, c := e.ns, checked.id, checked.copy
 	if checked.edited != nil {
-		ns.setEdit(c, checked.edited)
+		ns.setEdit(id, c, checked.edited)
 	}
 	switch checked.how {
 	case model.OpComplete:
