@@ -240,9 +240,7 @@ func (m offered) fillEnvelope(e *message.Envelope, position message.Position) {
 		c.properties = m.appendProperties(c.properties[:0])
 		e.Size += model.PropertiesSize(c.properties)
 	}
-	// A small message whose only fields are its two ids is far from every limit, however it is encoded.
-	const small, ids, maxPerProperty = 32 * model.KB, 2, 20
-	if position == message.Alone && len(t.fields) == ids && e.Size+maxPerProperty*int64(len(t.user)) < small {
+	if position == message.Alone && t.isSmall(e.Size) {
 		return
 	}
 	t.Describe(m.Entry, &c.measured)

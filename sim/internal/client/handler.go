@@ -97,9 +97,14 @@ func (h *handler) reset() {
 	h.run, h.idle, h.unanswered = run{}, false, 0
 }
 
-// timerInRun starts a timer, unless the run is sure to be over by then.
+// isOverBy reports whether the run is sure to be over by then.
+func (h *handler) isOverBy(at time.Duration) bool {
+	return at >= h.workEndsAt && (h.applied == nil || len(h.applied.sends) == 0)
+}
+
+// timerInRun starts a timer, unless the run will be over.
 func (h *handler) timerInRun(at time.Duration, kind eventKind) engine.Timer {
-	if at >= h.workEndsAt && (h.applied == nil || len(h.applied.sends) == 0) {
+	if h.isOverBy(at) {
 		return engine.Timer{}
 	}
 	return h.pool.Clock.StartTimer(at, h.in.event(kind, h.index))

@@ -31,6 +31,7 @@ func (p *Pool) addProducer(declared *model.Producer) {
 	producer.gaps = engine.StreamFor(p.Seed, "arrivals", declared.Name)
 	producer.template = p.catalog.addTemplate(declared.Name, declared.Name, &declared.Message, producer.to, producer)
 	producer.template.claimCheck = declared.ClaimCheck
+	producer.template.shareEnvelope()
 	p.catalog.anyClaimCheck = p.catalog.anyClaimCheck || declared.ClaimCheck != nil
 	p.producers = append(p.producers, producer)
 }

@@ -63,6 +63,10 @@ func (c *call) serveSend() model.Cause {
 		return c.servePut()
 	}
 	p := c.pool
+	if m := p.catalog.at(c.first); m.Next == 0 && m.template.envelope != nil {
+		m.template.envelope[0].Message = c.first
+		return c.by.client.Send(c.to.ID, m.template.envelope)
+	}
 	p.envelopes = p.envelopes[:0]
 	for id, position := c.first, message.FirstInBatch; id != 0; position = message.LaterInBatch {
 		m := p.catalog.at(id)

@@ -28,6 +28,8 @@ type template struct {
 	fields    []filter.Field // those that its messages may have
 	user      []valueGenerator
 	defaultID []string
+	// envelope, unless nil, is a send of any one of its messages, which are all alike.
+	envelope []message.Envelope
 }
 
 // addTemplate makes a template whose draws depend on the seed and on name alone. P is nil for a handler's.
@@ -53,6 +55,21 @@ func (c *catalog) addTemplate(name, sender string, declared *model.Template, to 
 	t.source = c.store.AddSource(t, p == nil || p.Replay != nil || declared.System[filter.MessageID].Kind != model.Absent)
 	c.templates = append(c.templates, t)
 	return t
+}
+
+// shareEnvelope spares the sends of a producer with plain messages the work of measuring each.
+func (t *template) shareEnvelope() {
+	p := t.producer
+	if p.Replay == nil && p.ClaimCheck == nil && p.Cancel == nil && t.Delay == 0 && len(t.user) == 0 && t.fixedSize >= 0 &&
+		t.isSmall(t.fixedSize) {
+		t.envelope = []message.Envelope{{Size: t.fixedSize, TimeToLive: t.TimeToLive, ScheduledAt: t.ScheduledAt}}
+	}
+}
+
+// isSmall reports whether a message of this size is far from every limit, however it is encoded. Its only fields must be its two ids.
+func (t *template) isSmall(size int64) bool {
+	const small, ids, maxPerProperty = 32 * model.KB, 2, 20
+	return len(t.fields) == ids && size+maxPerProperty*int64(len(t.user)) < small
 }
 
 func (t *template) newMessage(now time.Duration, number int64) offered {
