@@ -1,4 +1,4 @@
-// Package bench times QueueLab through its public packages. It holds only benchmarks:
+// Package bench times QueueLab through its public packages. It holds benchmarks, and the scenario files that they run:
 //
 //	go test ./bench -bench .
 //

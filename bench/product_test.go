@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"os"
 	"runtime"
 	"testing"
 
@@ -15,14 +14,8 @@ import (
 // One operation is a whole run, so these report the time per message too.
 const messages = 500_000
 
-func peekLock(tb testing.TB, messages int) product.Job {
-	file, err := os.ReadFile("bench-peek-lock.yaml")
-	require.NoError(tb, err)
-	return product.PeekLock(file, messages)
-}
-
 func BenchmarkPeekLock(b *testing.B) {
-	b.Run("model=queuelab", func(b *testing.B) { timeJob(b, peekLock(b, messages)) })
+	b.Run("model=queuelab", func(b *testing.B) { timeJob(b, PeekLock(messages)) })
 	b.Run("model=heap", func(b *testing.B) {
 		for b.Loop() {
 			workload.HeapPeekLock(messages)
@@ -76,7 +69,7 @@ func TestMoreMessagesAllocateNoMore(t *testing.T) {
 		require.NoError(t, err)
 		return int64(after.Mallocs - before.Mallocs)
 	}
-	short, long := append(product.Features(few), peekLock(t, few)), append(product.Features(many), peekLock(t, many))
+	short, long := append(product.Features(few), PeekLock(few)), append(product.Features(many), PeekLock(many))
 	for i := range short {
 		assert.Less(t, allocations(long[i])-allocations(short[i]), int64(many-few)/100, short[i].Name)
 	}

@@ -18,24 +18,18 @@ import (
 
 // Paths from this folder, in which go run -C starts the command.
 const (
-	peekLockPath = "../bench-peek-lock.yaml"
-	pagePath     = "../../docs/performance.md"
-	chartPath    = "../../docs/images/performance.svg"
+	profilePath = "../../cmd/simulate/default.pgo"
+	pagePath    = "../../docs/performance.md"
+	chartPath   = "../../docs/images/performance.svg"
 )
 
 func main() {
 	quick := flag.Bool("quick", false, "run each workload once, briefly, and write no file")
 	requireAll := flag.Bool("require-all", false, "fail if a peer is not installed")
-	child := flag.String("as", "", "run one `contender`'s trial, as the command itself does")
 	flag.Parse()
 
-	var err error
-	switch {
-	case runtime.GOOS != "linux":
-		err = errors.New("measuring needs Linux; elsewhere, use go test ./bench -bench . from the top of the repository")
-	case *child != "":
-		err = runChild(*child, flag.Args())
-	default:
+	err := errors.New("measuring needs Linux; elsewhere, use go test ./bench -bench . from the top of the repository")
+	if runtime.GOOS == "linux" {
 		err = compare(*quick, *requireAll)
 	}
 	if err != nil {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/queuelab/bench"
 )
 
 const (
@@ -56,6 +58,7 @@ func (p *plan) markdown(machine string, missing []string) string {
 	p.writeWorkloads(&d)
 	p.writeShapes(&d)
 	p.writeProduct(&d)
+	p.writeIdleTime(&d)
 	return d.String()
 }
 
@@ -71,7 +74,8 @@ func (p *plan) writeWorkloads(d *document) {
 		}
 		d.row(cells...)
 	}
-	d.table("Throughput", "Millions of events (hold) or messages (peek-lock) a second.", columns...)
+	d.table("Throughput", "Millions of messages a second, or of events for hold. In round trips every simulator plays the same\n"+
+		"eight events a message. In the next column QueueLab still plays eight, and the others two.", columns...)
 	for i := range p.contenders {
 		line(i, func(w row) string { return w.trials[i].rate().text("") })
 	}
@@ -104,8 +108,7 @@ func (p *plan) writeProduct(d *document) {
 	}
 	d.table("Other paths", "Whole runs. Allocations include those that set a run up.",
 		"Scenario", "Million messages a second", "Allocations a message")
-	peekLock := p.workloads[len(p.workloads)-1]
-	for _, r := range append([]row{{"peek-lock", peekLock.trials}}, p.features...) {
+	for _, r := range append([]row{{"round-trips", p.roundTrips.trials}, {"peek-lock", p.peekLock.trials}}, p.features...) {
 		d.row(r.name, r.trials[0].rate().text(""), allocations(r.trials[0]))
 	}
 
@@ -123,4 +126,16 @@ func (p *plan) writeProduct(d *document) {
 	memory("peek-lock", p.shortRun)
 	memory("peek-lock", p.longRun)
 	memory("all waiting, no consumer", p.waiting)
+	memory("all waiting for a late consumer", p.lateConsumer)
+}
+
+func (p *plan) writeIdleTime(d *document) {
+	d.table("Idle time", "160 Storage handlers poll a queue that gets one message a day.",
+		"Days", "Seconds", fmt.Sprintf("Time over that of %d million round trips", bench.RoundTripMessages/1_000_000))
+	seconds := p.idle.over(func(_ int, r reply) float64 { return r.Seconds })
+	share := p.idle.over(func(round int, r reply) float64 {
+		trips := p.roundTrips.trials[0].replies[round]
+		return r.Seconds / (trips.Seconds * bench.RoundTripMessages / float64(trips.Count))
+	})
+	d.row(strconv.Itoa(p.idleDays), seconds.text(""), share.text("×"))
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/queuelab/bench"
 	"example.com/queuelab/bench/internal/product"
 	"example.com/queuelab/bench/internal/workload"
 )
@@ -16,11 +17,17 @@ type effort struct {
 	rounds      int
 	holdSeconds float64
 	divisor     int // Of every number of messages, and of the sizes that grow.
+	idleDays    int
 }
 
 var (
-	fullEffort  = effort{rounds: 5, holdSeconds: 0.5, divisor: 1}
-	quickEffort = effort{rounds: 1, holdSeconds: 0.02, divisor: 20}
+	fullEffort  = effort{rounds: 5, holdSeconds: 0.5, divisor: 1, idleDays: bench.DaysInYear}
+	quickEffort = effort{rounds: 1, holdSeconds: 0.02, divisor: 20, idleDays: 2}
+)
+
+const (
+	roundTripsName = "Round trips"
+	twoEventsName  = "Two events"
 )
 
 var holdSizes = []struct {
@@ -39,13 +46,16 @@ type plan struct {
 	effort
 	contenders []contender
 
-	workloads []row // A trial for each contender.
+	roundTrips, peekLock row // A trial for each contender.
+
+	workloads []row // Those two, and each size of hold.
 	shapes    []row // For each hold size, QueueLab's trial and the baseline's.
 	features  []row // One trial.
 	growth    []row // A size, and ten times it.
+	idle      *trial
 
 	// Memory barely varies, so these run once.
-	shortRun, longRun, waiting *trial
+	shortRun, longRun, waiting, lateConsumer *trial
 }
 
 func newPlan(contenders []contender, e effort) *plan {
@@ -61,6 +71,14 @@ func (c contender) peekLock(messages int) *trial {
 }
 
 func (p *plan) planWorkloads() {
+	p.roundTrips.name, p.peekLock.name = roundTripsName, twoEventsName
+	for _, c := range p.contenders {
+		trips := c.roundTrips / p.divisor
+		p.roundTrips.trials = append(p.roundTrips.trials,
+			c.trial("round trips", checkRoundTrips(trips), "round-trips", strconv.Itoa(trips)))
+		p.peekLock.trials = append(p.peekLock.trials, c.peekLock(c.peekLocks/p.divisor))
+	}
+	p.workloads = []row{p.roundTrips, p.peekLock}
 	for _, size := range holdSizes {
 		hold := row{name: "Hold " + size.name}
 		for _, c := range p.contenders {
@@ -69,11 +87,6 @@ func (p *plan) planWorkloads() {
 		}
 		p.workloads = append(p.workloads, hold)
 	}
-	peekLock := row{name: "Peek-lock"}
-	for _, c := range p.contenders {
-		peekLock.trials = append(peekLock.trials, c.peekLock(c.messages/p.divisor))
-	}
-	p.workloads = append(p.workloads, peekLock)
 }
 
 // planShapes needs no checks: a test in package bench shows that both sides reach the very same clock.
@@ -110,6 +123,8 @@ func (p *plan) planProduct() {
 	}
 	p.shortRun, p.longRun = queueLab.peekLock(1_000_000/p.divisor), queueLab.peekLock(10_000_000/p.divisor)
 	p.waiting = trialOf(product.Waiting(3_000_000 / p.divisor))
+	p.lateConsumer = trialOf(bench.LateConsumer(3_000_000 / p.divisor))
+	p.idle = trialOf(bench.IdleDays(p.idleDays))
 }
 
 func (p *plan) run(ctx context.Context) error {
@@ -117,10 +132,11 @@ func (p *plan) run(ctx context.Context) error {
 	for _, r := range slices.Concat(p.workloads, p.shapes, p.features, p.growth) {
 		trials = append(trials, r.trials...)
 	}
+	trials = append(trials, p.idle)
 	for round := 1; round <= p.rounds; round++ {
 		fmt.Fprintf(os.Stderr, "round %d of %d\n", round, p.rounds)
 		if round == p.rounds {
-			trials = append(trials, p.shortRun, p.longRun, p.waiting)
+			trials = append(trials, p.shortRun, p.longRun, p.waiting, p.lateConsumer)
 		}
 		for _, t := range trials {
 			if err := t.run(ctx); err != nil {

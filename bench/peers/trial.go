@@ -11,29 +11,24 @@ import (
 
 	"github.com/montanaflynn/stats"
 
-	"example.com/queuelab/bench/internal/workload"
+	"example.com/queuelab/bench/peers/internal/child"
 )
 
-// reply is what a contender prints after one trial.
+// reply is what a contender printed after one trial, and what the kernel saw of it.
 type reply struct {
-	Count            int     `json:"count"`   // Events or messages.
-	Seconds          float64 `json:"seconds"` // CPU time, without start-up and the filling of a hold's queue.
-	Clock            float64 `json:"clock"`   // Hold: simulated seconds.
-	Allocations      uint64  `json:"allocations"`
-	workload.Outcome         // Peek-lock.
-
-	peakBytes float64 // Resident memory, as the kernel saw it.
+	child.Reply
+	peakBytes float64 // Resident memory.
 }
 
 // trial is one contender on one workload, with its reply from each round.
 type trial struct {
 	title   string
 	command []string
-	check   func(reply) error // May be nil.
+	check   func(child.Reply) error // May be nil.
 	replies []reply
 }
 
-func (c contender) trial(title string, check func(reply) error, args ...string) *trial {
+func (c contender) trial(title string, check func(child.Reply) error, args ...string) *trial {
 	return &trial{title: c.name + " on " + title, command: slices.Concat(c.command, args), check: check}
 }
 
@@ -46,7 +41,7 @@ func (t *trial) run(ctx context.Context) error {
 		err = json.Unmarshal(output, &r)
 	}
 	if err == nil && t.check != nil {
-		err = t.check(r)
+		err = t.check(r.Reply)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.title, err)
@@ -66,19 +61,20 @@ func spreadOf(values []float64) spread {
 
 func (r reply) millionsASecond() float64 { return float64(r.Count) / r.Seconds / 1e6 }
 
-func (t *trial) rate() spread {
-	var rates []float64
-	for _, r := range t.replies {
-		rates = append(rates, r.millionsASecond())
+// over sums up a figure that is worked out for each round.
+func (t *trial) over(figure func(round int, r reply) float64) spread {
+	var figures []float64
+	for round, r := range t.replies {
+		figures = append(figures, figure(round, r))
 	}
-	return spreadOf(rates)
+	return spreadOf(figures)
+}
+
+func (t *trial) rate() spread {
+	return t.over(func(_ int, r reply) float64 { return r.millionsASecond() })
 }
 
 // against gives t's speed over another's. It pairs them by round, so that a slow minute of the machine's cancels out.
 func (t *trial) against(other *trial) spread {
-	var ratios []float64
-	for round, r := range t.replies {
-		ratios = append(ratios, r.millionsASecond()/other.replies[round].millionsASecond())
-	}
-	return spreadOf(ratios)
+	return t.over(func(round int, r reply) float64 { return r.millionsASecond() / other.replies[round].millionsASecond() })
 }

@@ -4,7 +4,6 @@ package product
 import (
 	"context"
 	"fmt"
-	"regexp"
 
 	"example.com/queuelab/scenarios"
 	"example.com/queuelab/sim"
@@ -42,10 +41,3 @@ func Run(scenario *model.Scenario) (*model.Result, error) {
 
 // Messages returns how many messages a run was offered.
 func Messages(result *model.Result) int { return int(result.Metrics.Get(model.Offered).Value) }
-
-var messageCount = regexp.MustCompile(`\b(count|completed): \d+`)
-
-// PeekLock is bench-peek-lock.yaml, whose text is given, with another number of messages.
-func PeekLock(file []byte, messages int) Job {
-	return Job{"peek-lock", messageCount.ReplaceAllString(string(file), fmt.Sprint("$1: ", messages))}
-}

@@ -11,13 +11,6 @@ const (
 	lockDuration      = 30 * time.Second
 )
 
-// Outcome is what a run did, by which it can be checked.
-type Outcome struct {
-	Completed   int     `json:"completed"`
-	Deliveries  int     `json:"deliveries"`
-	LatencyMean float64 `json:"latencyMean"` // Seconds.
-}
-
 // The events of the bare model. Those of a worker have its number added.
 const (
 	workEnds    = 0
@@ -37,10 +30,8 @@ func HeapPeekLock(messages int) Outcome {
 			arrival time.Duration
 			lock    *heapEvent
 		}
-		histogram = make([]int, 1<<16) // By millisecond.
-		latency   time.Duration
-		arrived   int
-		outcome   Outcome
+		tally   = newTally()
+		arrived int
 	)
 	for i := range workers {
 		idle = append(idle, i)
@@ -69,18 +60,15 @@ func HeapPeekLock(messages int) Outcome {
 				backlog = append(backlog, w.arrival)
 				break
 			}
-			outcome.Completed++
-			latency += loop.now - w.arrival
-			histogram[min(int((loop.now-w.arrival).Milliseconds()), len(histogram)-1)]++
+			tally.complete(loop.now - w.arrival)
 		}
 		for len(backlog) > 0 && len(idle) > 0 {
 			i := idle[len(idle)-1]
 			workers[i].arrival, workers[i].lock = backlog[0], loop.after(lockDuration, lockExpires+i)
 			loop.after(delays.draw().Exponential(MeanWork), workEnds+i)
 			backlog, idle = backlog[1:], idle[:len(idle)-1]
-			outcome.Deliveries++
+			tally.deliveries++
 		}
 	}
-	outcome.LatencyMean = latency.Seconds() / float64(outcome.Completed)
-	return outcome
+	return tally.outcome()
 }

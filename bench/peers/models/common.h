@@ -1,4 +1,4 @@
-// What the C++ models share: the dice, the peek-lock workload's figures, and the reply that the runner reads.
+// What the C++ models share: the dice, the workloads' figures, and the reply that the runner reads.
 #pragma once
 
 #include <algorithm>
@@ -12,6 +12,10 @@ constexpr int64_t second = 1'000'000'000;
 constexpr double meanGap = second / 7.128, meanWork = second, failureChance = 0.01;
 constexpr int64_t lockDuration = 30 * second;
 constexpr int workerCount = 8;
+
+// Where round trips differ from peek-lock. A leg is half a call: the way to the broker, or the way back.
+constexpr double tripMeanGap = second / 6.85;
+constexpr int64_t tripLockDuration = 60 * second, leg = second / 100;
 
 // SplitMix64 and a ziggurat, as in QueueLab. <random> and ns-3's generators are slower, and are not what is compared.
 class Dice {
@@ -62,7 +66,7 @@ inline void reportHold(long events, double seconds, int64_t now) {
 }
 
 struct Outcome {
-  long completed = 0, deliveries = 0;
+  long acknowledged = 0, completed = 0, deliveries = 0;
   int64_t latency = 0;
   std::vector<long> histogram = std::vector<long>(1 << 16);  // By millisecond.
 
@@ -73,7 +77,8 @@ struct Outcome {
   }
 
   void report(double seconds) const {
-    std::printf("{\"count\": %ld, \"seconds\": %g, \"completed\": %ld, \"deliveries\": %ld, \"latencyMean\": %g}\n",
-                completed, seconds, completed, deliveries, double(latency) / second / completed);
+    std::printf("{\"count\": %ld, \"seconds\": %g, \"acknowledged\": %ld, \"completed\": %ld, "
+                "\"deliveries\": %ld, \"latencyMean\": %g}\n",
+                completed, seconds, acknowledged, completed, deliveries, double(latency) / second / completed);
   }
 };

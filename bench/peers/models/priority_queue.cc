@@ -1,4 +1,4 @@
-// An event loop on std::priority_queue. Usage: hold PENDING SECONDS | peek-lock MESSAGES
+// An event loop on std::priority_queue. Usage: hold PENDING SECONDS | peek-lock MESSAGES | round-trips MESSAGES
 #include <deque>
 #include <queue>
 #include <string>
@@ -89,7 +89,83 @@ static void peekLock(long messages) {
   outcome.report(cpuSeconds() - start);
 }
 
+static void roundTrips(long messages) {
+  enum Step { offer, sendArrives, sendReturns, receiveArrives, receiveReturns, workEnds, settleArrives, settleReturns, lockExpires };
+  struct {
+    int64_t offered;
+    uint64_t lock;
+  } workers[workerCount] = {};
+  Loop loop;
+  Dice dice;
+  Outcome outcome;
+  std::deque<int64_t> backlog;
+  std::vector<int> waiting;
+  auto after = [&](int64_t delay, Step step, int worker = 0) { return loop.after(delay, step * workerCount + worker); };
+  auto deliver = [&] {
+    for (; !backlog.empty() && !waiting.empty(); backlog.pop_front(), waiting.pop_back()) {
+      int i = waiting.back();
+      workers[i] = {backlog.front(), after(tripLockDuration, lockExpires, i)};
+      after(leg, receiveReturns, i);
+      outcome.deliveries++;
+    }
+  };
+
+  double start = cpuSeconds();
+  after(dice.exponential(tripMeanGap), offer);
+  for (int i = 0; i < workerCount; i++) after(leg, receiveArrives, i);
+  while (!loop.events.empty()) {
+    Event event = loop.next();
+    int i = unsigned(event.what) % workerCount;
+    auto& worker = workers[i];
+    switch (unsigned(event.what) / workerCount) {
+      case offer:
+        after(leg, sendArrives);
+        if (--messages > 0) after(dice.exponential(tripMeanGap), offer);
+        break;
+      case sendArrives:
+        backlog.push_back(loop.now - leg);
+        after(leg, sendReturns);
+        deliver();
+        break;
+      case sendReturns:
+        outcome.acknowledged++;
+        break;
+      case receiveArrives:
+        waiting.push_back(i);
+        deliver();
+        break;
+      case receiveReturns:
+        after(dice.exponential(meanWork), workEnds, i);
+        break;
+      case workEnds:
+        after(leg, settleArrives, i);
+        break;
+      case settleArrives:
+        after(leg, settleReturns, i);
+        if (!worker.lock) break;
+        worker.lock = 0;
+        if (dice.chance(failureChance)) {
+          backlog.push_back(worker.offered);
+          deliver();
+        } else {
+          outcome.complete(loop.now - leg - worker.offered);
+        }
+        break;
+      case settleReturns:
+        after(leg, receiveArrives, i);
+        break;
+      case lockExpires:
+        if (worker.lock != event.order) break;
+        worker.lock = 0;
+        backlog.push_back(worker.offered);
+        deliver();
+    }
+  }
+  outcome.report(cpuSeconds() - start);
+}
+
 int main(int, char** argv) {
   if (argv[1] == std::string("hold")) hold(std::stoi(argv[2]), std::stod(argv[3]));
-  else peekLock(std::stol(argv[2]));
+  else if (argv[1] == std::string("peek-lock")) peekLock(std::stol(argv[2]));
+  else roundTrips(std::stol(argv[2]));
 }
