@@ -14,6 +14,11 @@ import (
 
 // Run runs the variants, and gathers what a report in that format shows.
 func (s *Selection) Run(ctx context.Context, options study.Options, format report.Format) (*report.Run, error) {
+	var search *story.Search
+	if format == report.HTML || format == report.Markdown {
+		search = story.NewSearch(s.Variants, s.Variants[0].Seed)
+		options.Overhear = search.Listener
+	}
 	comparison, err := study.Compare(ctx, s.Variants, options)
 	if err != nil {
 		return nil, err
@@ -27,8 +32,8 @@ func (s *Selection) Run(ctx context.Context, options study.Options, format repor
 	if format != report.JSON && format != report.CSV {
 		run.Settings = s.differences()
 	}
-	if format == report.HTML || format == report.Markdown {
-		run.Stories, err = story.Pick(ctx, s.Variants, s.Variants[0].Seed)
+	if search != nil {
+		run.Stories, err = search.Pick(ctx)
 	}
 	return run, err
 }

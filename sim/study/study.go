@@ -23,6 +23,8 @@ type Options struct {
 	Observe func(*model.Scenario) func(model.Event)
 	// Observed is told of the end of each observed run.
 	Observed func(*model.Result)
+	// Overhear is as Observe, but leaves the runs in parallel: the listeners of different variants must share nothing.
+	Overhear func(variant int) func(model.Event)
 }
 
 // Comparison is a scenario's variants, run on the same random draws.
@@ -54,7 +56,7 @@ func Compare(ctx context.Context, variants []*model.Scenario, options Options) (
 	for i, s := range variants {
 		c.Variants = append(c.Variants, &Variant{Scenario: s})
 		if options.Observe != nil {
-			result, err := c.Prices.replicate(ctx, s, 0, options.Observe(s))
+			result, err := c.Prices.replicate(ctx, s, 0, options.Observe(s), options.overhear(job{i, 0}))
 			if err != nil {
 				return nil, inVariant(s, len(variants), err)
 			}
@@ -69,7 +71,7 @@ func Compare(ctx context.Context, variants []*model.Scenario, options Options) (
 	}
 	err := InOrder(ctx, len(jobs), func(ctx context.Context, i int) (*model.Result, error) {
 		s := variants[jobs[i].index]
-		result, err := c.Prices.replicate(ctx, s, jobs[i].replication, nil)
+		result, err := c.Prices.replicate(ctx, s, jobs[i].replication, options.overhear(jobs[i]))
 		return result, inVariant(s, len(variants), err)
 	}, func(i int, result *model.Result) {
 		c.Variants[jobs[i].index].add(result)
@@ -108,6 +110,7 @@ func (p *Prices) run(ctx context.Context, s *model.Scenario, seed uint64, option
 	if err != nil {
 		return nil, err
 	}
+	Reclaim(result)
 	result.Metrics.Set(model.Cost, p.Cost(s, result))
 	if result.Metrics.Get(model.Cost).Known {
 		result.Metrics.Set(model.ComputeCost, pricedCompute(s, result))
@@ -116,11 +119,13 @@ func (p *Prices) run(ctx context.Context, s *model.Scenario, seed uint64, option
 	return result, nil
 }
 
-// replicate runs replication n of a scenario, counted from 0. The observer may be nil.
-func (p *Prices) replicate(ctx context.Context, s *model.Scenario, n int, observer func(model.Event)) (*model.Result, error) {
+// replicate runs replication n of a scenario, counted from 0. An observer may be nil.
+func (p *Prices) replicate(ctx context.Context, s *model.Scenario, n int, observers ...func(model.Event)) (*model.Result, error) {
 	var options []sim.Option
-	if observer != nil {
-		options = append(options, sim.ObserveAll(observer))
+	for _, observer := range observers {
+		if observer != nil {
+			options = append(options, sim.ObserveAll(observer))
+		}
 	}
 	seed := replicationSeed(s.Seed, n)
 	result, err := p.run(ctx, s, seed, options...)
@@ -142,6 +147,13 @@ func (o Options) prices() *Prices {
 		return DefaultPrices()
 	}
 	return o.Prices
+}
+
+func (o Options) overhear(j job) func(model.Event) {
+	if o.Overhear == nil || j.replication > 0 {
+		return nil
+	}
+	return o.Overhear(j.index)
 }
 
 func (o Options) progress(done, total int) {

@@ -25,11 +25,19 @@ func Pick(ctx context.Context, variants []*model.Scenario, seed uint64) ([]Chapt
 // A source that cannot seek is read once, and its latest 200,000 events are kept in memory. In a longer run, a message
 // is chosen only if its fate shows within that many events of its send. It is still told to its end.
 func PickFrom(ctx context.Context, sources []sim.Source, first ...Example) ([]Chapter, error) {
-	readers := readersOf(sources)
-	for _, r := range slices.Backward(readers) {
-		if _, err := r.findExamples(ctx); err != nil {
-			return nil, err
-		}
+	return pickWith(ctx, readersOf(sources), first)
+}
+
+// pickWith reads the sources whose examples are not known yet, and tells those of all.
+func pickWith(ctx context.Context, readers []*sourceReader, first []Example) ([]Chapter, error) {
+	unread := slices.DeleteFunc(slices.Clone(readers), func(r *sourceReader) bool { return r.found != nil })
+	slices.Reverse(unread)
+	err := readEach(ctx, unread, func(ctx context.Context, r *sourceReader) error {
+		_, err := r.findExamples(ctx)
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 	return tellExamples(ctx, readers, first)
 }

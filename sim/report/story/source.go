@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/queuelab/sim"
 	"example.com/queuelab/sim/internal/topology"
 	"example.com/queuelab/sim/model"
+	"example.com/queuelab/sim/study"
 )
 
 // defaultVariant is the name of a run that has none.
@@ -56,8 +58,11 @@ func (r *sourceReader) read(ctx context.Context, observe func(model.Event), know
 	if err == nil {
 		r.end = stream.Now()
 	}
-	if _, simulated := r.source.(scenarioSource); simulated && err == nil {
+	if r.isSimulated() && err == nil {
 		r.result, err = stream.Result() // It checks that every message is accounted for.
+	}
+	if r.result != nil {
+		study.Reclaim(r.result)
 	}
 	r.variant = cmp.Or(known.Variant, r.variant)
 	if err != nil && r.several {
@@ -80,18 +85,41 @@ func (r *sourceReader) findExamples(ctx context.Context) (*examples, error) {
 }
 
 // followAll follows the same messages in each variant.
-func followAll(ctx context.Context, readers []*sourceReader, refs ...messageRef) (followers []*Follower, err error) {
-	for _, r := range readers {
-		if r.window != nil {
-			r.window.flush(refs)
-		} else {
-			r.follower.groups = convert(refs, newMessageGroup)
-			if err := r.read(ctx, r.follower.Observe, r.follower.run.Topology); err != nil {
-				return nil, err
-			}
-		}
-		r.follower.End(r.end)
-		followers = append(followers, r.follower)
+func followAll(ctx context.Context, readers []*sourceReader, refs ...messageRef) ([]*Follower, error) {
+	if err := readEach(ctx, readers, func(ctx context.Context, r *sourceReader) error { return r.follow(ctx, refs) }); err != nil {
+		return nil, err
 	}
-	return followers, nil
+	return convert(readers, func(r *sourceReader) *Follower { return r.follower }), nil
+}
+
+func (r *sourceReader) follow(ctx context.Context, refs []messageRef) error {
+	if r.window != nil {
+		r.window.flush(refs)
+	} else {
+		r.follower.groups = convert(refs, newMessageGroup)
+		if err := r.read(ctx, r.follower.Observe, r.follower.run.Topology); err != nil {
+			return err
+		}
+	}
+	r.follower.End(r.end)
+	return nil
+}
+
+// readEach plays scenarios on all cores. Other sources may share a file, so they take turns.
+func readEach(ctx context.Context, readers []*sourceReader, read func(context.Context, *sourceReader) error) error {
+	if !slices.ContainsFunc(readers, func(r *sourceReader) bool { return !r.isSimulated() }) {
+		work := func(ctx context.Context, i int) (struct{}, error) { return struct{}{}, read(ctx, readers[i]) }
+		return study.InOrder(ctx, len(readers), work, func(int, struct{}) {})
+	}
+	for _, r := range readers {
+		if err := read(ctx, r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *sourceReader) isSimulated() bool {
+	_, ok := r.source.(scenarioSource)
+	return ok
 }
