@@ -12,8 +12,12 @@ import (
 
 // warnings returns those that concern the selected variants.
 func (s *Selection) warnings() (selected []scenarios.Warning) {
+	isSelected := map[string]bool{}
+	for _, name := range s.names {
+		isSelected[name] = true
+	}
 	for _, w := range s.file.Warnings(s.request.Overrides...) {
-		w.Variants = slices.DeleteFunc(w.Variants, func(name string) bool { return !slices.Contains(s.names, name) })
+		w.Variants = slices.DeleteFunc(w.Variants, func(name string) bool { return !isSelected[name] })
 		if len(w.Variants) > 0 {
 			selected = append(selected, w)
 		}

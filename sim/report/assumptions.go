@@ -6,6 +6,7 @@ import (
 
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/model"
+	"example.com/queuelab/sim/report/internal/ordered"
 	"example.com/queuelab/sim/report/internal/page"
 	"example.com/queuelab/sim/study"
 )
@@ -16,13 +17,8 @@ const assumptionsNote = page.Note("These are the simulator's choices where Azure
 func assumptions(scenarios []*model.Scenario, prices *study.Prices) page.List {
 	var texts []string
 	for _, s := range scenarios {
-		all := slices.Concat(latencyAssumptions(s), serviceBusAssumptions(s), storageAssumptions(s), faultAssumptions(s),
-			consumerAssumptions(s))
-		for _, assumption := range all {
-			if !slices.Contains(texts, assumption) {
-				texts = append(texts, assumption)
-			}
-		}
+		texts = append(texts, slices.Concat(latencyAssumptions(s), serviceBusAssumptions(s), storageAssumptions(s), faultAssumptions(s),
+			consumerAssumptions(s))...)
 	}
 	covers := "It covers the queue service alone, not the machines that run the handlers."
 	if slices.ContainsFunc(scenarios, (*model.Scenario).PricesCompute) {
@@ -30,7 +26,7 @@ func assumptions(scenarios []*model.Scenario, prices *study.Prices) page.List {
 	}
 	texts = append(texts, fmt.Sprintf("Cost is this traffic continued for a month of %.0f hours, at list prices of %s. %s",
 		study.Month.Hours(), prices.Date(), covers))
-	return plainList(texts)
+	return plainList(ordered.Distinct(texts))
 }
 
 // assumptionList collects the texts whose condition holds.
@@ -59,10 +55,8 @@ func serviceBusAssumptions(s *model.Scenario) (c assumptionList) {
 		return nil
 	}
 	sessions, expiry := false, false
-	for _, e := range s.Entities() {
-		if receiving := s.ReceiveSettingsOf(e.Name); receiving != nil {
-			sessions, expiry = sessions || receiving.RequiresSession, expiry || receiving.DeadLetteringOnMessageExpiration
-		}
+	for _, receiving := range receiveSettings(s) {
+		sessions, expiry = sessions || receiving.RequiresSession, expiry || receiving.DeadLetteringOnMessageExpiration
 	}
 	producer := func(has func(model.Producer) bool) bool { return slices.ContainsFunc(s.Producers, has) }
 	c.addIf(true,

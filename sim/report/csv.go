@@ -3,7 +3,6 @@ package report
 import (
 	"encoding/csv"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -70,10 +69,9 @@ func (r *Run) writeCSV(w io.Writer) error {
 		add(v, "", v.Overloaded())
 	}
 	for _, v := range r.Variants {
-		overloaded := v.OverloadedEntities()
 		for i := range v.First.Entities {
 			name := v.First.Entities[i].Name
-			add(v, name, slices.Contains(overloaded, name))
+			add(v, name, v.IsOverloaded(name))
 		}
 	}
 	return csv.NewWriter(w).WriteAll(rows)

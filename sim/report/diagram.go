@@ -7,6 +7,7 @@ import (
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/model"
 	"example.com/queuelab/sim/report/internal/chart"
+	"example.com/queuelab/sim/report/internal/ordered"
 	"example.com/queuelab/sim/report/internal/page"
 	"example.com/queuelab/sim/study"
 )
@@ -101,11 +102,12 @@ func diagramOf(v *study.Variant) chart.Diagram {
 	for i := range scenario.Producers {
 		s.connect(i, scenario.Producers[i].To)
 	}
+	settings, replyTargets := receiveSettings(scenario), replyAddresses(scenario)
 	for _, e := range entities {
 		if parent, ok := s.entities[e.Parent]; ok {
 			s.connect(parent, e.Name)
 		}
-		if receiving := scenario.ReceiveSettingsOf(e.Name); receiving != nil {
+		if receiving := settings[e.Name]; receiving != nil {
 			s.connect(s.entities[e.Name], receiving.ForwardTo)
 			s.connect(s.entities[e.Name], receiving.ForwardDeadLetteredMessagesTo)
 		}
@@ -115,7 +117,7 @@ func diagramOf(v *study.Variant) chart.Diagram {
 		if from, ok := s.entities[c.From]; ok {
 			s.Edges = append(s.Edges, chart.Edge{From: from, To: s.consumers[c.Name]})
 		}
-		for _, target := range sendTargets(scenario, c) {
+		for _, target := range sendTargets(c, replyTargets) {
 			s.connect(s.consumers[c.Name], target)
 		}
 	}
@@ -136,28 +138,30 @@ func entityDetail(e model.Entity) string {
 	return e.Service.Title() + " queue"
 }
 
-// sendTargets lists where a consumer's handler sends. A reply can go wherever a producer asks for one.
-func sendTargets(s *model.Scenario, c *model.Consumer) (names []string) {
+// sendTargets lists where a consumer's handler sends.
+func sendTargets(c *model.Consumer, replyTargets []string) (names []string) {
 	for _, handled := range c.Handle {
 		for _, send := range handled.Send {
-			if !send.Reply {
+			if send.Reply {
+				names = append(names, replyTargets...)
+			} else {
 				names = append(names, send.To)
-				continue
-			}
-			for i := range s.Producers {
-				names = append(names, replyAddresses(s.Producers[i].Message)...)
 			}
 		}
 	}
 	return names
 }
 
-func replyAddresses(message model.Template) (names []string) {
-	replyTo := message.System[filter.ReplyTo]
-	for _, option := range append([]model.Value{replyTo}, replyTo.Options...) {
-		if option.Kind == model.Literal {
-			names = append(names, option.Literal.Text())
+// replyAddresses lists where a reply can go, which is wherever a producer asks for one.
+func replyAddresses(s *model.Scenario) []string {
+	var names ordered.Set[string]
+	for i := range s.Producers {
+		replyTo := s.Producers[i].Message.System[filter.ReplyTo]
+		for _, option := range append([]model.Value{replyTo}, replyTo.Options...) {
+			if option.Kind == model.Literal {
+				names.Add(option.Literal.Text())
+			}
 		}
 	}
-	return names
+	return names.Items()
 }

@@ -43,3 +43,19 @@ func entityAssumptions(s *model.Scenario) (c assumptionList) {
 		"It is deleted exactly when its autoDeleteOnIdle has passed.") // SB-TTL-7
 	return c
 }
+
+// receiveSettings gives those of each Service Bus queue and subscription, by its entity's name.
+func receiveSettings(s *model.Scenario) map[string]*model.ReceiveSettings {
+	settings := map[string]*model.ReceiveSettings{}
+	for i := range s.Queues {
+		if q := &s.Queues[i]; q.Service == model.ServiceBus && settings[q.Name] == nil { // A served run may have reused a name.
+			settings[q.Name] = &q.ReceiveSettings
+		}
+	}
+	for _, t := range s.Topics {
+		for i := range t.Subscriptions {
+			settings[t.Name+"/"+t.Subscriptions[i].Name] = &t.Subscriptions[i].ReceiveSettings
+		}
+	}
+	return settings
+}

@@ -240,7 +240,7 @@ func keepOverall(measures []measure, metrics []model.Metric) []measure {
 
 func (f finder) isNotable(r ranking) bool {
 	matters := func(v *study.Variant) bool { return !harmless(v, r.measure) }
-	if !slices.ContainsFunc(r.variants, matters) && !slices.Contains(f.variants.expected(), r.measure) {
+	if !slices.ContainsFunc(r.variants, matters) && !f.variants.expects(r.measure) {
 		return false
 	}
 	return r.isClear() && (r.relativeGap() >= notableGap || r.decidesAnExpectation())

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/queuelab/sim/model"
+	"example.com/queuelab/sim/report/internal/ordered"
 	"example.com/queuelab/sim/study"
 )
 
@@ -51,7 +52,8 @@ func rankHarms(variants []*study.Variant) (serious, lesser []measure) {
 
 // orderHarms gives the counts of messages out of order where that is a harm. It gives the overall count, unless
 // some entities are out of order without harm; then it gives the counts of the others.
-func orderHarms(variants []*study.Variant) (measures []measure) {
+func orderHarms(variants []*study.Variant) []measure {
+	var measures ordered.Set[measure]
 	everywhere := true
 	for _, v := range variants {
 		for i := range v.First.Entities {
@@ -61,15 +63,15 @@ func orderHarms(variants []*study.Variant) (measures []measure) {
 			case !e.Kind.CountsInVariant() || m.of(v).Value == 0:
 			case !orderMatters(v, e.Name):
 				everywhere = false
-			case !slices.Contains(measures, m):
-				measures = append(measures, m)
+			default:
+				measures.Add(m)
 			}
 		}
 	}
-	if measures != nil && everywhere {
+	if measures.Items() != nil && everywhere {
 		return []measure{overall(model.OutOfOrder)}
 	}
-	return measures
+	return measures.Items()
 }
 
 // harmless reports whether a count that is usually a harm is not one in this variant.
@@ -86,18 +88,10 @@ func harmless(v *study.Variant, m measure) bool {
 // orderMatters reports whether messages with a sessionId finished out of order in an entity, or for "" in any. Other
 // messages have no order to keep, unless the scenario expects one.
 func orderMatters(v *study.Variant, entity string) bool {
-	expected := func(c study.Check) bool {
-		return c.Metric == model.OutOfOrder && (c.Entity == "" || entity == "" || c.Entity == entity)
+	if entity == "" {
+		return v.SessionOutOfOrder("") || slices.ContainsFunc(v.Checks, func(c study.Check) bool { return c.Metric == model.OutOfOrder })
 	}
-	if slices.ContainsFunc(v.Checks, expected) {
-		return true
-	}
-	for i := range v.First.Entities {
-		if name := v.First.Entities[i].Name; (entity == "" || entity == name) && v.SessionOutOfOrder(name) {
-			return true
-		}
-	}
-	return false
+	return v.SessionOutOfOrder(entity) || v.ChecksOf(entity, model.OutOfOrder) != nil || v.ChecksOf("", model.OutOfOrder) != nil
 }
 
 // onlyInProgress reports whether the messages left at the end are no more than a healthy system always has in

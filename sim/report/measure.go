@@ -28,6 +28,8 @@ func allOverall() (measures []measure) {
 
 func (m measure) of(v *study.Variant) study.Estimate { return v.Estimate(m.entity, m.metric) }
 
+func (m measure) checksIn(v *study.Variant) []study.Check { return v.ChecksOf(m.entity, m.metric) }
+
 // at gives the measure's figure at a point. A point keeps an entity's figure only if a requirement names it.
 func (m measure) at(p *study.Point) study.Estimate {
 	if m.entity == "" {

@@ -55,8 +55,8 @@ func (r ranking) differ(a, b *study.Variant) bool {
 func (r ranking) decidesAnExpectation() bool {
 	highest, lowest := r.ends()
 	for _, v := range r.variants {
-		for _, check := range v.Checks {
-			if measureOf(check) == r.measure && check.MetBy(r.of(highest).Figure) != check.MetBy(r.of(lowest).Figure) {
+		for _, check := range r.checksIn(v) {
+			if check.MetBy(r.of(highest).Figure) != check.MetBy(r.of(lowest).Figure) {
 				return true
 			}
 		}
@@ -66,8 +66,7 @@ func (r ranking) decidesAnExpectation() bool {
 
 // highestHasExpectation reports whether the variant with the highest figure has an expectation of this measure.
 func (r ranking) highestHasExpectation() bool {
-	isOfMeasure := func(check study.Check) bool { return measureOf(check) == r.measure }
-	return len(r.variants) > 0 && slices.ContainsFunc(r.variants[0].Checks, isOfMeasure)
+	return len(r.variants) > 0 && r.checksIn(r.variants[0]) != nil
 }
 
 // repeats reports whether c adds nothing to the other ranking. That is so if their metrics say the same thing, if c

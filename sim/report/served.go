@@ -108,12 +108,3 @@ func (s *Served) footnote(vs variantList) page.Note {
 	}
 	return page.Note(note)
 }
-
-func distinct[T comparable](all []T) (kept []T) {
-	for _, item := range all {
-		if !slices.Contains(kept, item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}

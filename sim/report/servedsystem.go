@@ -9,6 +9,7 @@ import (
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/model"
 	"example.com/queuelab/sim/report/internal/chart"
+	"example.com/queuelab/sim/report/internal/ordered"
 	"example.com/queuelab/sim/report/internal/page"
 )
 
@@ -22,7 +23,7 @@ type servedSystem struct {
 	*topology.Topology
 	used    []*entityUse // in the order of their first use
 	useOf   map[*topology.Entity]*entityUse
-	faults  []model.Fault // one of each kind that has struck, with no times
+	faults  ordered.Set[model.Fault] // one of each kind that has struck, with no times
 	skipped time.Duration
 	marks   []chart.Mark // those that a result lacks
 
@@ -31,7 +32,7 @@ type servedSystem struct {
 
 type entityUse struct {
 	*topology.Entity
-	senders, receivers []string
+	senders, receivers ordered.Set[string]
 }
 
 func newServedSystem() *servedSystem {
@@ -42,11 +43,9 @@ func (s *servedSystem) observe(e *model.Event) {
 	s.Observe(e)
 	switch e.Kind {
 	case model.EventOffer:
-		use := s.use(e)
-		use.senders = distinct(append(use.senders, e.Producer+e.Consumer))
+		s.use(e).senders.Add(e.Producer + e.Consumer)
 	case model.EventDeliver:
-		use := s.use(e)
-		use.receivers = distinct(append(use.receivers, e.Consumer))
+		s.use(e).receivers.Add(e.Consumer)
 	case model.EventEnqueue, model.EventForward:
 		s.use(e)
 	case model.EventComplete:
@@ -59,9 +58,9 @@ func (s *servedSystem) observe(e *model.Event) {
 	case model.EventReplyLost:
 		s.mark(chart.Mark{From: e.At.Seconds(), To: e.At.Seconds(), Label: faultLabels[model.LoseReplies] + model.RealClients})
 	case model.EventCrash:
-		s.faults = distinct(append(s.faults, model.Fault{Kind: model.Crash, Silent: e.Cause == model.SilentCrash}))
+		s.faults.Add(model.Fault{Kind: model.Crash, Silent: e.Cause == model.SilentCrash})
 	case model.EventDisconnect:
-		s.faults = distinct(append(s.faults, model.Fault{Kind: model.Disconnect}))
+		s.faults.Add(model.Fault{Kind: model.Disconnect})
 	}
 }
 
@@ -99,7 +98,7 @@ func (s *servedSystem) simulated() (names []string) {
 	for _, c := range s.Consumers {
 		names = append(names, c.Name)
 	}
-	return distinct(names)
+	return ordered.Distinct(names)
 }
 
 // successes and success say what stands for a successful run of a handler.
@@ -159,15 +158,13 @@ func (s *servedSystem) diagram() chart.Diagram {
 		nodeOf[use.Entity] = i
 		d.Nodes = append(d.Nodes, chart.Node{Name: use.Name, Detail: entityDetail(use.Entity.Entity), Entity: true})
 	}
+	var clients ordered.Set[chart.Node]
 	client := func(name, role string) int {
 		node := chart.Node{Name: name, Detail: "real " + role}
 		if !s.IsExternal(name) {
 			node.Detail = "simulated"
 		}
-		if !slices.Contains(d.Nodes, node) {
-			d.Nodes = append(d.Nodes, node)
-		}
-		return slices.Index(d.Nodes, node)
+		return len(used) + clients.Add(node)
 	}
 	connect := func(from, to *topology.Entity) {
 		i, hasFrom := nodeOf[from]
@@ -179,14 +176,14 @@ func (s *servedSystem) diagram() chart.Diagram {
 		connect(use.Owner, use.Entity)
 		connect(use.Entity, s.Entity(use.ForwardTo))
 		connect(use.Entity, s.Entity(use.ForwardDeadLetteredMessagesTo))
-		for _, name := range use.senders {
+		for _, name := range use.senders.Items() {
 			d.Edges = append(d.Edges, chart.Edge{From: client(name, "sender"), To: i})
 		}
-		for _, name := range use.receivers {
+		for _, name := range use.receivers.Items() {
 			d.Edges = append(d.Edges, chart.Edge{From: i, To: client(name, "receiver")})
 		}
 	}
-	d.Edges = distinct(d.Edges)
+	d.Nodes, d.Edges = append(d.Nodes, clients.Items()...), ordered.Distinct(d.Edges)
 	return d
 }
 
@@ -235,7 +232,7 @@ func describeEntity(e *topology.Entity) string {
 
 // assumptions leaves out those on latency, and on clients' faults that never struck.
 func (s *servedSystem) assumptions() page.List {
-	scenario := &model.Scenario{ServiceBus: s.ServiceBus, Storage: s.Storage, Faults: s.faults}
+	scenario := &model.Scenario{ServiceBus: s.ServiceBus, Storage: s.Storage, Faults: s.faults.Items()}
 	for _, use := range s.used {
 		scenario.Queues = append(scenario.Queues, model.Queue{Name: use.Name, Service: use.Service, ReceiveSettings: use.ReceiveSettings})
 	}

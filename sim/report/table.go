@@ -69,15 +69,13 @@ func rowsWhere(vs variantList, wanted func(measure) bool) (sections []section) {
 }
 
 func allRows(vs variantList) []section {
-	expected := vs.expected()
-	return rowsWhere(vs, func(m measure) bool { return vs.worthShowing(m) || slices.Contains(expected, m) })
+	return rowsWhere(vs, func(m measure) bool { return vs.worthShowing(m) || vs.expects(m) })
 }
 
 func summaryRows(vs variantList, withDetail bool) []section {
-	expected := vs.expected()
 	sections := rowsWhere(vs, func(m measure) bool {
 		wanted := withDetail || !slices.Contains(detailMetrics, m.metric)
-		return wanted && vs.worthShowing(m) || vs.anyNonZero(m) && slices.Contains(expected, m)
+		return wanted && vs.worthShowing(m) || vs.anyNonZero(m) && vs.expects(m)
 	})
 	for i := range sections {
 		sections[i].title = ""
@@ -88,29 +86,33 @@ func summaryRows(vs variantList, withDetail bool) []section {
 
 // entityRows gives each entity's figures, unless they would only repeat the variants' own.
 func entityRows(vs variantList, metrics []model.Metric, limit int) (sections []section) {
-	expected := vs.expected()
-	entities := vs.entities()
-	for _, e := range entities {
+	more := 0
+	for _, e := range vs.entities() {
+		switch {
 		// A dead-letter queue that nobody reads would only repeat the count of dead letters.
-		if !e.Kind.CountsInVariant() && !vs.anyNonZero(measure{e.Name, model.Deliveries}) {
-			continue
-		}
-		s := section{title: e.Name}
-		for _, metric := range allEntityMetrics() {
-			m := measure{e.Name, metric}
-			listed := slices.Contains(metrics, metric)
-			if listed && metric == model.Completed || listed && vs.worthShowing(m) || slices.Contains(expected, m) && vs.anyNonZero(m) {
-				s.measures = append(s.measures, m)
-			}
-		}
-		if !vs.isOnlyEntity(e.Name) {
-			sections = append(sections, s)
+		case !e.Kind.CountsInVariant() && !vs.anyNonZero(measure{e.Name, model.Deliveries}), vs.isOnlyEntity(e.Name):
+		case len(sections) < limit:
+			sections = append(sections, entitySection(vs, e.Name, metrics))
+		default:
+			more++
 		}
 	}
-	if more := len(sections) - limit; more > 0 {
-		sections = append(sections[:limit], section{title: "and " + text.Count(more) + " more, in --format csv"})
+	if more > 0 {
+		sections = append(sections, section{title: "and " + text.Count(more) + " more, in --format csv"})
 	}
 	return sections
+}
+
+func entitySection(vs variantList, entity string, metrics []model.Metric) section {
+	s := section{title: entity}
+	for _, metric := range allEntityMetrics() {
+		m := measure{entity, metric}
+		listed := slices.Contains(metrics, metric)
+		if listed && metric == model.Completed || listed && vs.worthShowing(m) || vs.expects(m) && vs.anyNonZero(m) {
+			s.measures = append(s.measures, m)
+		}
+	}
+	return s
 }
 
 func metricTable(vs variantList, sections []section) page.Table {

@@ -104,6 +104,11 @@ func (vs variantList) lacksCost() bool {
 
 func isBurst(cost, offered study.Estimate) bool { return !cost.Known && offered.Value > 0 }
 
+// expects reports whether any variant has an expectation of the measure.
+func (vs variantList) expects(m measure) bool {
+	return slices.ContainsFunc(vs, func(v *study.Variant) bool { return m.checksIn(v) != nil })
+}
+
 // expected lists what the expectations name: every variant's first, then every variant's second, and so on. Within
 // each round, a measure that more variants name comes first.
 func (vs variantList) expected() (measures []measure) {

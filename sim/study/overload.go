@@ -3,6 +3,7 @@ package study
 import (
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"example.com/queuelab/sim/engine"
@@ -13,10 +14,11 @@ import (
 // messages arrived. Each is judged alone, so that a busy and healthy one cannot hide a small one. A single burst, a
 // spike that drains, a consumer that is down or starts late, and a queue that nobody reads are not overload.
 func overloadedEntities(s *model.Scenario, r *model.Result) (names []string) {
+	staff := sync.OnceValue(func() staffing { return staffingOf(s) })
 	for i := range r.Entities {
 		e := &r.Entities[i]
 		period, grew := backlogGrew(e.Series)
-		if grew && hasRunningConsumer(s, e.Name, period) {
+		if grew && staff().hasRunningConsumer(e.Name, period) {
 			names = append(names, e.Name)
 		}
 	}
@@ -71,34 +73,52 @@ func backlogGrew(series model.Series) (secondHalf model.Window, grew bool) {
 	return secondHalf, final > 2*math.Sqrt(offered) && final >= 10
 }
 
-// hasRunningConsumer reports whether one of the entity's consumers is up for most of the period.
-func hasRunningConsumer(s *model.Scenario, entity string, period model.Window) bool {
+// staffing says who works on each entity, and what takes them down.
+type staffing struct {
+	consumers map[string][]*model.Consumer // by source
+	downtimes map[string][]*model.Fault    // single crashes and stops, by consumer
+}
+
+func staffingOf(s *model.Scenario) staffing {
+	staff := staffing{map[string][]*model.Consumer{}, map[string][]*model.Fault{}}
 	for i := range s.Consumers {
 		c := &s.Consumers[i]
-		down := func(f model.Fault) bool {
-			all := f.Instance == model.AllInstances || c.MostInstances() == 1
-			return (f.Kind == model.Crash || f.Kind == model.Stop) && f.Target == c.Name && all && f.Every == nil &&
-				min(engine.Add(f.At, f.For), period.To)-max(f.At, period.From) > (period.To-period.From)/2
-		}
-		if c.Source() == entity && c.Start <= period.From && !slices.ContainsFunc(s.Faults, down) {
-			return true
+		staff.consumers[c.Source()] = append(staff.consumers[c.Source()], c)
+	}
+	for i := range s.Faults {
+		if f := &s.Faults[i]; (f.Kind == model.Crash || f.Kind == model.Stop) && f.Every == nil {
+			staff.downtimes[f.Target] = append(staff.downtimes[f.Target], f)
 		}
 	}
-	return false
+	return staff
+}
+
+// hasRunningConsumer reports whether one of the entity's consumers is up for most of the period.
+func (s staffing) hasRunningConsumer(entity string, period model.Window) bool {
+	return slices.ContainsFunc(s.consumers[entity], func(c *model.Consumer) bool {
+		down := func(f *model.Fault) bool {
+			all := f.Instance == model.AllInstances || c.MostInstances() == 1
+			return all && min(engine.Add(f.At, f.For), period.To)-max(f.At, period.From) > (period.To-period.From)/2
+		}
+		return c.Start <= period.From && !slices.ContainsFunc(s.downtimes[c.Name], down)
+	})
 }
 
 // withSteadyArrivals finds the entities that a producer with a rate reaches, directly or through forwarding and handlers.
 func withSteadyArrivals(s *model.Scenario) map[string]bool {
+	// The message says where its reply goes, so a reply may reach any consumer. No entity has this name.
+	const anyConsumer = "\x00"
 	next := s.Forwarding()
 	for i := range s.Consumers {
 		c := &s.Consumers[i]
+		next[anyConsumer] = append(next[anyConsumer], c.Source())
 		for _, handle := range c.Handle {
 			for n := range handle.Send {
-				targets := []string{handle.Send[n].To}
+				target := handle.Send[n].To
 				if handle.Send[n].Reply {
-					targets = sourcesOfConsumers(s) // The message says where its reply goes.
+					target = anyConsumer
 				}
-				next[c.Source()] = append(next[c.Source()], targets...)
+				next[c.Source()] = append(next[c.Source()], target)
 			}
 		}
 	}
@@ -116,11 +136,4 @@ func withSteadyArrivals(s *model.Scenario) map[string]bool {
 		}
 	}
 	return reached
-}
-
-func sourcesOfConsumers(s *model.Scenario) (names []string) {
-	for i := range s.Consumers {
-		names = append(names, s.Consumers[i].Source())
-	}
-	return names
 }

@@ -28,6 +28,6 @@ func Served(scenario *model.Scenario, result *model.Result) *Comparison {
 	}
 	v := &Variant{Scenario: &s}
 	v.add(&r)
-	v.Checks = v.check(s.Expect)
+	v.setChecks(s.Expect)
 	return &Comparison{Variants: []*Variant{v}, Prices: DefaultPrices()}
 }

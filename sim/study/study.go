@@ -81,7 +81,7 @@ func Compare(ctx context.Context, variants []*model.Scenario, options Options) (
 		return nil, err
 	}
 	for _, v := range c.Variants {
-		v.Checks = v.check(v.Scenario.Expect)
+		v.setChecks(v.Scenario.Expect)
 	}
 	return c, nil
 }

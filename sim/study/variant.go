@@ -11,10 +11,17 @@ type Variant struct {
 	First        *model.Result // the first replication, which charts and traces show
 	Checks       []Check
 
+	checksOf        map[checked][]Check
 	samples         map[string][]sample // by entity ("" for the variant), then by metric
 	overloads       map[string]int      // the replications in which each entity was overloaded, and for "" any
 	senderOverloads int                 // the replications in which senders were overloaded
-	unordered       map[string]bool     // entities in which a message with a sessionId finished out of order
+	unordered       map[string]bool     // entities in which a message with a sessionId finished out of order, and "" if any
+}
+
+// checked is what a check is about.
+type checked struct {
+	entity string
+	metric model.Metric
 }
 
 // Check is an expectation or requirement with the mean that it was compared with.
@@ -27,6 +34,11 @@ type Check struct {
 // Estimate returns the mean of an entity's metric, or the variant's for "". It is unknown if there is no such entity.
 func (v *Variant) Estimate(entity string, m model.Metric) Estimate {
 	return v.sample(entity, m).estimate()
+}
+
+// ChecksOf returns the checks of an entity's metric, or of the variant's for "". It is nil if there are none.
+func (v *Variant) ChecksOf(entity string, m model.Metric) []Check {
+	return v.checksOf[checked{entity, m}]
 }
 
 // Difference estimates this variant's figure less the other's. Replication n of each had the same arrivals and work,
@@ -43,12 +55,15 @@ func (v *Variant) Difference(other *Variant, entity string, m model.Metric) Esti
 
 // Overloaded reports whether, in most replications, a backlog kept growing for as long as messages arrived, in an
 // entity or with the senders. Latency then says more about the length of the run than about the design.
-func (v *Variant) Overloaded() bool { return 2*v.overloads[""] > v.Replications }
+func (v *Variant) Overloaded() bool { return v.IsOverloaded("") }
+
+// IsOverloaded is [Variant.Overloaded] for one entity.
+func (v *Variant) IsOverloaded(entity string) bool { return 2*v.overloads[entity] > v.Replications }
 
 // OverloadedEntities names the entities that were overloaded in most replications.
 func (v *Variant) OverloadedEntities() (names []string) {
 	for i := range v.First.Entities {
-		if name := v.First.Entities[i].Name; 2*v.overloads[name] > v.Replications {
+		if name := v.First.Entities[i].Name; v.IsOverloaded(name) {
 			names = append(names, name)
 		}
 	}
@@ -58,7 +73,8 @@ func (v *Variant) OverloadedEntities() (names []string) {
 // SendersOverloaded reports whether the backlog of unsent messages kept growing, in most replications.
 func (v *Variant) SendersOverloaded() bool { return 2*v.senderOverloads > v.Replications }
 
-// SessionOutOfOrder reports whether a message with a sessionId finished out of order in the entity, in any replication.
+// SessionOutOfOrder reports whether a message with a sessionId finished out of order in the entity, or for "" in any, in
+// any replication.
 func (v *Variant) SessionOutOfOrder(entity string) bool { return v.unordered[entity] }
 
 func (v *Variant) sample(entity string, m model.Metric) sample {
@@ -100,8 +116,16 @@ func (v *Variant) add(r *model.Result) {
 		e := &r.Entities[i]
 		record(e.Name, &e.Metrics)
 		if e.SessionOutOfOrder {
-			v.unordered[e.Name] = true
+			v.unordered[e.Name], v.unordered[""] = true, true
 		}
+	}
+}
+
+func (v *Variant) setChecks(expectations []model.Expectation) {
+	v.Checks, v.checksOf = v.check(expectations), map[checked][]Check{}
+	for _, c := range v.Checks {
+		key := checked{c.Entity, c.Metric}
+		v.checksOf[key] = append(v.checksOf[key], c)
 	}
 }
 

@@ -127,7 +127,7 @@ func (c *copyLog) replace(e *model.Event) {
 	}
 	next := c.next[i]
 	c.next = slices.Delete(c.next, i, i+1)
-	c.msg.copies = slices.DeleteFunc(c.msg.copies, func(other *copyLog) bool { return other == next })
+	c.msg.removeCopy(next)
 	c.number, c.state, c.dueAt, c.isRetry = next.number, next.state, next.dueAt, true
 	c.msg.copyByKey[copyKey{c.entity, c.number}] = c
 }

@@ -9,6 +9,7 @@ import (
 	"example.com/queuelab/sim/internal/topology"
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/model"
+	"example.com/queuelab/sim/report/internal/ordered"
 )
 
 // cureInput is what a cure is sized from: the problem, the send of its message, and the totals of the whole run.
@@ -50,7 +51,7 @@ func cure(advice string, settings ...setting) model.Cure {
 		}
 	}
 	if len(named) > 0 {
-		advice += " (" + strings.Join(distinct(named), ", ") + ")"
+		advice += " (" + strings.Join(ordered.Distinct(named), ", ") + ")"
 	}
 	c.Text = text.Safe(advice + ".")
 	return c

@@ -11,6 +11,7 @@ import (
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/kit/units"
 	"example.com/queuelab/sim/model"
+	"example.com/queuelab/sim/report/internal/ordered"
 )
 
 // Cures for messages that wait too long, expire, or fill their entity.
@@ -141,7 +142,7 @@ func raiseTimeToLive(in *cureInput) model.Cure {
 	if len(settings) == 0 {
 		return model.Cure{}
 	}
-	return cure("If a late message is still of use, let it live longer", distinct(settings)...)
+	return cure("If a late message is still of use, let it live longer", ordered.Distinct(settings)...)
 }
 
 func deadLetterOnExpiry(in *cureInput) model.Cure {

@@ -8,6 +8,7 @@ import (
 	"example.com/queuelab/sim/internal/topology"
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/model"
+	"example.com/queuelab/sim/report/internal/ordered"
 )
 
 // ending says what became of a message, and why. It is made after the run's end.
@@ -327,9 +328,9 @@ func (m ending) waiting() remark {
 	if len(unread) > maxCopies {
 		return remark{text: text.Count(len(unread)) + " copies wait where no consumer reads."}
 	}
-	where := " in " + text.List(distinct(unread), "and") + ", which no consumer reads."
+	where := " in " + text.List(ordered.Distinct(unread), "and") + ", which no consumer reads."
 	if len(m.run.External) > 0 { // One of them may yet ask.
-		where = " in " + text.List(distinct(unread), "and") + ", which nobody has received from."
+		where = " in " + text.List(ordered.Distinct(unread), "and") + ", which nobody has received from."
 	}
 	switch done := len(m.successes) > 0; {
 	case len(unread) > 1:

@@ -11,6 +11,7 @@ import (
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/kit/units"
 	"example.com/queuelab/sim/model"
+	"example.com/queuelab/sim/report/internal/ordered"
 )
 
 // Bounds on the length of a story. What is left out is counted.
@@ -136,9 +137,9 @@ func (g *messageGroup) story() (s Story, outcomes []outcome) {
 		s.Ending += fmt.Sprintf(" %s messages share this id; %s#N tells the Nth.", text.Count(g.count), g.id)
 	}
 	s.Ending = text.Safe(strings.TrimPrefix(s.Ending, " "))
-	s.Links = distinct(s.Links)
+	s.Links = ordered.Distinct(s.Links)
 	s.Links = s.Links[:min(len(s.Links), maxLinks)]
-	s.Fates = distinct(convert(outcomes, func(o outcome) Fate { return o.fate }))
+	s.Fates = ordered.Distinct(convert(outcomes, func(o outcome) Fate { return o.fate }))
 	slices.Sort(s.Fates)
 	return s, outcomes
 }
@@ -159,7 +160,7 @@ func (s *Story) addRemarks(m *messageLog, label string, remarks []remark) {
 			}
 		}
 	}
-	if all := distinct(append(sentences, cures...)); len(all) > 0 {
+	if all := ordered.Distinct(append(sentences, cures...)); len(all) > 0 {
 		s.Ending += " " + label + strings.Join(all, " ")
 	}
 }
@@ -246,13 +247,4 @@ func (l *lineage) remarks() (all []remark) {
 		all = append(all, remark{text: "More messages follow from these, and are left out."})
 	}
 	return all
-}
-
-func distinct[T comparable](all []T) (kept []T) {
-	for _, item := range all {
-		if !slices.Contains(kept, item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
 }

@@ -20,6 +20,7 @@ type messageLog struct {
 	parent *messageLog // of the message whose handler sent this one
 
 	copies    []*copyLog
+	copiesIn  map[*topology.Entity][]*copyLog
 	copyByKey map[copyKey]*copyLog
 	transfers map[string]transfer // by the entity that a copy is on its way to
 	held      []*delivery         // from each delivery until its client lets go
@@ -80,6 +81,7 @@ func newMessageLog(run *runStats, offer *model.Event, parent *messageLog) *messa
 	m := &messageLog{
 		run: run, parent: parent, roundTrip: -1, copyByKey: map[copyKey]*copyLog{}, transfers: map[string]transfer{},
 		overtaker: map[*topology.Entity]model.Event{}, successes: map[*topology.Entity]int{},
+		copiesIn: map[*topology.Entity][]*copyLog{},
 	}
 	m.send = newSendLog(m, offer)
 	return m
@@ -185,8 +187,8 @@ func (m *messageLog) whyAgain(c *copyLog, d *delivery) remark {
 		}
 		return first.cameBack
 	}
-	for _, other := range m.copies {
-		if other.entity == c.entity && other.secondCopy.text != "" {
+	for _, other := range m.copiesIn[c.entity] {
+		if other.secondCopy.text != "" {
 			return other.secondCopy
 		}
 	}
@@ -241,8 +243,13 @@ func (m *messageLog) addCopy(from *copyLog, e *model.Event) *copyLog {
 		entity: m.run.EntityOf(e), number: e.Copy, enqueuedAt: e.At, rule: e.Rule, session: e.Session,
 	}
 	from.next, m.copies = append(from.next, c), append(m.copies, c)
-	m.copyByKey[copyKey{c.entity, e.Copy}] = c
+	m.copyByKey[copyKey{c.entity, e.Copy}], m.copiesIn[c.entity] = c, append(m.copiesIn[c.entity], c)
 	return c
+}
+
+func (m *messageLog) removeCopy(c *copyLog) {
+	isIt := func(other *copyLog) bool { return other == c }
+	m.copies, m.copiesIn[c.entity] = slices.DeleteFunc(m.copies, isIt), slices.DeleteFunc(m.copiesIn[c.entity], isIt)
 }
 
 // sourceOf finds the copy that has just passed the message to the event's entity, or to its topic.
@@ -315,7 +322,9 @@ func (m *messageLog) observeOther(e *model.Event) {
 				d.workerCrashes(e)
 			}
 		}
-		fallthrough
+		if m.run.IsReal(e.Consumer) {
+			m.eachCopy((*copyLog).observeProgram, e)
+		}
 	case model.EventOutage, model.EventSkip, model.EventExit:
 		m.eachCopy((*copyLog).observeProgram, e)
 	case model.EventDisconnect:
@@ -332,8 +341,8 @@ func (m *messageLog) observeOther(e *model.Event) {
 			m.overtaker[m.run.EntityOf(e)] = *e
 		}
 	default:
-		for _, c := range m.copies {
-			if c.state != model.Gone && c.session == e.Session && c.entity.RequiresSession && c.entity == m.run.EntityOf(e) {
+		for _, c := range m.copiesIn[m.run.EntityOf(e)] {
+			if c.state != model.Gone && c.session == e.Session && c.entity.RequiresSession {
 				c.observeSession(e)
 			}
 		}

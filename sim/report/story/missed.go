@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/queuelab/sim/model"
+	"example.com/queuelab/sim/report/internal/ordered"
 )
 
 // PickMissed tells why a run misses its scenario's expectations: one message for each cause, and nothing of what else
@@ -29,7 +30,7 @@ func PickMissed(ctx context.Context, scenario *model.Scenario, seed uint64) ([]C
 	if len(refs) == 0 && slow.offer == 0 {
 		return nil, nil
 	}
-	followers, err := followAll(ctx, readers, distinct(append(slices.Clone(refs), cmp.Or(slow, found.first)))...)
+	followers, err := followAll(ctx, readers, ordered.Distinct(append(slices.Clone(refs), cmp.Or(slow, found.first)))...)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +39,7 @@ func PickMissed(ctx context.Context, scenario *model.Scenario, seed uint64) ([]C
 	}
 
 	var chapters []Chapter
-	causes, clearest := clearestOfEachCause(followers, distinct(refs), harms)
+	causes, clearest := clearestOfEachCause(followers, ordered.Distinct(refs), harms)
 	for _, cause := range causes {
 		chapter, _ := chapterOf(followers, clearest[cause])
 		chapters = append(chapters, chapter)

@@ -12,6 +12,7 @@ import (
 	"example.com/queuelab/sim"
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/model"
+	"example.com/queuelab/sim/report/internal/ordered"
 )
 
 // Pick chooses one message of each bad fate, and the slowest, and tells each under every variant. A message that
@@ -92,7 +93,7 @@ func tellExamples(ctx context.Context, readers []*sourceReader, first []Example)
 	last := cmp.Or(all.slowest, all.first)
 	chosen := convert(first, func(e Example) messageRef { return messageRef{e.Message, e.Offer} })
 	refs := slices.Concat(chosen, convert(outcomes, func(o outcome) messageRef { return all.byOutcome[o] }), []messageRef{last})
-	followers, err := followAll(ctx, readers, distinct(refs)...)
+	followers, err := followAll(ctx, readers, ordered.Distinct(refs)...)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"example.com/queuelab/sim/filter"
 	"example.com/queuelab/sim/kit/text"
 	"example.com/queuelab/sim/model"
+	"example.com/queuelab/sim/report/internal/ordered"
 )
 
 const maxRules = 24 // that a story tells one by one
@@ -16,7 +17,6 @@ const maxRules = 24 // that a story tells one by one
 func (s *sendLog) tryRule(from *copyLog, e *model.Event) {
 	s.msg.addPage(filtersPage)
 	sub := s.run.EntityOf(e)
-	i := slices.IndexFunc(sub.Rules, func(r model.Rule) bool { return r.Name == e.Rule })
 	if !slices.Contains(s.tried, sub) && len(s.tried) < maxRules {
 		s.tried = append(s.tried, sub)
 	}
@@ -24,7 +24,11 @@ func (s *sendLog) tryRule(from *copyLog, e *model.Event) {
 		s.matches[sub] = append(s.matches[sub], e.Rule)
 	}
 	s.rulesTried++
-	if s.rulesTried > maxRules || i < 0 {
+	i := -1
+	if s.rulesTried <= maxRules {
+		i = slices.IndexFunc(sub.Rules, func(r model.Rule) bool { return r.Name == e.Rule })
+	}
+	if i < 0 {
 		if s.moreRules == nil {
 			s.moreRules = from.addPlain(e.At, "")
 		}
@@ -75,7 +79,7 @@ func ruleNotes(rule model.Rule, fields *filter.Message, result filter.Result) st
 	if len(notes) == 0 {
 		return ""
 	}
-	notes = distinct(notes)
+	notes = ordered.Distinct(notes)
 	return ": " + strings.Join(notes[:min(len(notes), 3)], "; ")
 }
 
@@ -84,7 +88,7 @@ func (s *sendLog) passedOver() remark {
 	const most = 3
 	var names []string
 	for _, sub := range s.tried {
-		if !slices.ContainsFunc(s.msg.copies, func(c *copyLog) bool { return c.entity == sub }) && len(s.matches[sub]) == 0 {
+		if len(s.msg.copiesIn[sub]) == 0 && len(s.matches[sub]) == 0 {
 			names = append(names, sub.Name)
 		}
 	}

@@ -254,21 +254,24 @@ func (s *sendLog) store(c *copyLog, inDestination bool, e *model.Event) {
 	if c.entity.Kind == model.SubscriptionEntity && s.retries > 0 || inDestination && s.stored > 1 {
 		s.noteSecondCopy(c)
 	}
-	mayGetNoAnswer := slices.ContainsFunc(s.run.Faults, func(f model.Fault) bool {
-		return (f.Kind == model.LoseReplies || f.Kind == model.Disconnect) && f.Target == s.client
-	})
 	switch {
 	case !inDestination:
 	case s.stored > 1:
 		s.root.add(e, "%s stores it again, as a separate message", e.Entity)
-	case (s.retries > 0 || mayGetNoAnswer) && e.To != model.Scheduled:
+	case (s.retries > 0 || s.mayGetNoAnswer()) && e.To != model.Scheduled:
 		s.root.add(e, "%s stores it", e.Entity)
 	}
 }
 
+func (s *sendLog) mayGetNoAnswer() bool {
+	return slices.ContainsFunc(s.run.Faults, func(f model.Fault) bool {
+		return (f.Kind == model.LoseReplies || f.Kind == model.Disconnect) && f.Target == s.client
+	})
+}
+
 func (s *sendLog) noteSecondCopy(c *copyLog) {
-	isEarlier := func(other *copyLog) bool { return other != c && other.entity == c.entity && other.rule == c.rule }
-	if !slices.ContainsFunc(s.msg.copies, isEarlier) {
+	isEarlier := func(other *copyLog) bool { return other != c && other.rule == c.rule }
+	if !slices.ContainsFunc(s.msg.copiesIn[c.entity], isEarlier) {
 		return
 	}
 	s.lastStoredAt = c.enqueuedAt

@@ -196,8 +196,17 @@ func (r *runStats) countActivity(e *model.Event) {
 	case model.EventCrash, model.EventStop, model.EventStopped, model.EventRestart:
 		r.countInstance(e)
 	case model.EventOutage:
+		r.countOutage(e)
+	}
+}
+
+func (r *runStats) countOutage(e *model.Event) {
+	for service := range model.NoService + 1 {
+		if service.String() != e.Target { // It may be one of many dependencies, which is no reason to go through the entities.
+			continue
+		}
 		for _, entity := range r.Entities {
-			if entity.Service.String() == e.Target {
+			if entity.Service == service {
 				a := r.activity(entity, e.At)
 				a.outageUntil = max(a.outageUntil, e.Until)
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/queuelab/sim/kit/text"
+	"example.com/queuelab/sim/report/internal/ordered"
 )
 
 // Row is one line of a chapter that has been laid out.
@@ -101,9 +102,9 @@ func (c *Chapter) links() []Link {
 		}
 	}
 	if len(particular) == 0 {
-		return distinct(general)
+		return ordered.Distinct(general)
 	}
-	return distinct(particular)
+	return ordered.Distinct(particular)
 }
 
 type layout struct {

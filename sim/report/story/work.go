@@ -39,8 +39,8 @@ func (c *copyLog) removeByReal(e *model.Event, l *line) {
 
 // forgetCompletions takes back the successes that completions stood for, once their entity has had a report.
 func (m *messageLog) forgetCompletions(in *topology.Entity) {
-	for _, c := range m.copies {
-		if r := c.real.removal; c.entity == in && r != nil && r.isSuccess {
+	for _, c := range m.copiesIn[in] {
+		if r := c.real.removal; r != nil && r.isSuccess {
 			r.isSuccess = false
 			m.successes[in]--
 		}
@@ -53,8 +53,8 @@ func (m *messageLog) forgetCompletions(in *topology.Entity) {
 
 func (m *messageLog) workDone(e *model.Event) {
 	in, c := m.run.EntityOf(e), m.send.root
-	for _, other := range m.copies {
-		if other.entity == in && other.deliveries > 0 {
+	for _, other := range m.copiesIn[in] {
+		if other.deliveries > 0 {
 			c = other
 		}
 	}

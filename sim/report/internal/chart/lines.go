@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/queuelab/sim/kit/text"
+	"example.com/queuelab/sim/report/internal/ordered"
 )
 
 // Lines is a line chart.
@@ -66,15 +67,13 @@ func (l Lines) legend(listed func(Series) bool) (entries []string) {
 			entries = append(entries, Key(s.Style)+escape(s.Name))
 		}
 	}
-	var labels []string
+	var labels ordered.Set[string]
 	for _, m := range l.Marks {
-		if !slices.Contains(labels, m.Label) {
-			labels = append(labels, m.Label)
-		}
+		labels.Add(m.Label)
 	}
-	if len(labels) > 0 {
+	if labels.Items() != nil {
 		icon := keyIcon(14, 14, `<rect class="fault" x="4" width="10" height="14"/><path class="onset" d="M0 0h8L4 6z"/>`)
-		entries = append(entries, icon+escape(shorten(strings.Join(labels, "; "), 120)))
+		entries = append(entries, icon+escape(shorten(strings.Join(labels.Items(), "; "), 120)))
 	}
 	for _, limit := range l.Limits {
 		entries = append(entries, keyIcon(28, 14, `<path class="limit" d="M0 7H28"/>`)+escape(limit.Label))

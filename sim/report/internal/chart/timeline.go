@@ -62,8 +62,8 @@ func (t Timeline) HTML(title string) string {
 		return all.HTML(title)
 	}
 	var b strings.Builder
+	panel := all
 	for _, track := range t.Tracks {
-		panel := t.emptyChart()
 		panel.Series, panel.Marks = track.lines(), track.Marks
 		all.Series, all.Marks = panel.Series, append(all.Marks, track.Marks...)
 		b.WriteString(`<div><div class="name">` + Key(track.Style) + escape(track.Name) + "</div>")
