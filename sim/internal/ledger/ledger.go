@@ -141,6 +141,7 @@ func (l *Ledger) Read(log *history.Log) []history.Verdict {
 			l.rejectUnknown(r)
 		}
 	}
+	l.usage.addCounted(log)
 	return l.verdicts
 }
 
