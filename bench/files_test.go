@@ -8,20 +8,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/queuelab/bench/internal/product"
-	"example.com/queuelab/bench/internal/workload"
 )
 
 var idleDays = flag.Int("idle-days", DaysInYear, "the length of BenchmarkIdleYear, two or more")
-
-func BenchmarkRoundTrips(b *testing.B) {
-	b.Run("model=queuelab", func(b *testing.B) { timeJob(b, RoundTrips(messages)) })
-	b.Run("model=heap", func(b *testing.B) {
-		for b.Loop() {
-			workload.HeapRoundTrips(messages)
-		}
-		reportPerMessage(b, messages)
-	})
-}
 
 func BenchmarkIdleYear(b *testing.B) { timeJob(b, IdleDays(*idleDays)) }
 

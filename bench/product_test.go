@@ -14,11 +14,15 @@ import (
 // One operation is a whole run, so these report the time per message too.
 const messages = 500_000
 
-func BenchmarkPeekLock(b *testing.B) {
-	b.Run("model=queuelab", func(b *testing.B) { timeJob(b, PeekLock(messages)) })
+func BenchmarkRoundTrips(b *testing.B) { timeModels(b, RoundTrips, workload.HeapRoundTrips) }
+
+func BenchmarkPeekLock(b *testing.B) { timeModels(b, PeekLock, workload.HeapPeekLock) }
+
+func timeModels(b *testing.B, ours func(messages int) product.Job, baseline func(messages int) workload.Outcome) {
+	b.Run("model=queuelab", func(b *testing.B) { timeJob(b, ours(messages)) })
 	b.Run("model=heap", func(b *testing.B) {
 		for b.Loop() {
-			workload.HeapPeekLock(messages)
+			baseline(messages)
 		}
 		reportPerMessage(b, messages)
 	})
