@@ -17,8 +17,8 @@ const assumptionsNote = page.Note("These are the simulator's choices where Azure
 func assumptions(scenarios []*model.Scenario, prices *study.Prices) page.List {
 	var texts []string
 	for _, s := range scenarios {
-		texts = append(texts, slices.Concat(latencyAssumptions(s), serviceBusAssumptions(s), storageAssumptions(s), faultAssumptions(s),
-			consumerAssumptions(s))...)
+		texts = append(texts, slices.Concat(latencyAssumptions(s), serviceBusAssumptions(s), storageAssumptions(s),
+			faultAssumptions(s), consumerAssumptions(s))...)
 	}
 	covers := "It covers the queue service alone, not the machines that run the handlers."
 	if slices.ContainsFunc(scenarios, (*model.Scenario).PricesCompute) {

@@ -89,7 +89,8 @@ func harmless(v *study.Variant, m measure) bool {
 // messages have no order to keep, unless the scenario expects one.
 func orderMatters(v *study.Variant, entity string) bool {
 	if entity == "" {
-		return v.SessionOutOfOrder("") || slices.ContainsFunc(v.Checks, func(c study.Check) bool { return c.Metric == model.OutOfOrder })
+		isOfOrder := func(c study.Check) bool { return c.Metric == model.OutOfOrder }
+		return v.SessionOutOfOrder("") || slices.ContainsFunc(v.Checks, isOfOrder)
 	}
 	return v.SessionOutOfOrder(entity) || v.ChecksOf(entity, model.OutOfOrder) != nil || v.ChecksOf("", model.OutOfOrder) != nil
 }
