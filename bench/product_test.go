@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"os"
 	"runtime"
 	"testing"
 
@@ -15,17 +14,15 @@ import (
 // One operation is a whole run, so these report the time per message too.
 const messages = 500_000
 
-func peekLock(tb testing.TB, messages int) product.Job {
-	file, err := os.ReadFile("bench-peek-lock.yaml")
-	require.NoError(tb, err)
-	return product.PeekLock(file, messages)
-}
+func BenchmarkRoundTrips(b *testing.B) { timeModels(b, RoundTrips, workload.HeapRoundTrips) }
 
-func BenchmarkPeekLock(b *testing.B) {
-	b.Run("model=queuelab", func(b *testing.B) { timeJob(b, peekLock(b, messages)) })
+func BenchmarkPeekLock(b *testing.B) { timeModels(b, PeekLock, workload.HeapPeekLock) }
+
+func timeModels(b *testing.B, ours func(messages int) product.Job, baseline func(messages int) workload.Outcome) {
+	b.Run("model=queuelab", func(b *testing.B) { timeJob(b, ours(messages)) })
 	b.Run("model=heap", func(b *testing.B) {
 		for b.Loop() {
-			workload.HeapPeekLock(messages)
+			baseline(messages)
 		}
 		reportPerMessage(b, messages)
 	})
@@ -94,7 +91,7 @@ func TestMoreMessagesAllocateNoMore(t *testing.T) {
 		require.NoError(t, err)
 		return int64(after.Mallocs - before.Mallocs)
 	}
-	short, long := append(product.Features(few), peekLock(t, few)), append(product.Features(many), peekLock(t, many))
+	short, long := append(product.Features(few), PeekLock(few)), append(product.Features(many), PeekLock(many))
 	for i := range short {
 		assert.Less(t, allocations(long[i])-allocations(short[i]), int64(many-few)/100, short[i].Name)
 	}
