@@ -97,14 +97,9 @@ func (h *handler) reset() {
 	h.run, h.idle, h.unanswered = run{}, false, 0
 }
 
-// isOverBy reports whether the run is sure to be over by then.
-func (h *handler) isOverBy(at time.Duration) bool {
-	return at >= h.workEndsAt && (h.applied == nil || len(h.applied.sends) == 0)
-}
-
-// timerInRun starts a timer, unless the run will be over.
+// timerInRun starts a timer, unless the run is sure to be over by then.
 func (h *handler) timerInRun(at time.Duration, kind eventKind) engine.Timer {
-	if h.isOverBy(at) {
+	if at >= h.workEndsAt && (h.applied == nil || len(h.applied.sends) == 0) {
 		return engine.Timer{}
 	}
 	return h.pool.Clock.StartTimer(at, h.in.event(kind, h.index))

@@ -16,14 +16,9 @@ func (p *processor) renewalTime(from, lockedUntil, renewUntil time.Duration) tim
 }
 
 func (p *processor) keepLock(h *handler) {
-	if !p.renews || p.consumer.sessions {
-		return
-	}
-	now := h.startedAt
-	h.renewing, h.renewUntil = h.current, engine.Add(now, p.consumer.MaxAutoLockRenewalDuration)
-	h.renewAt = p.renewalTime(now, h.current.LockedUntil, h.renewUntil)
-	if !h.isOverBy(h.renewAt) {
-		h.renewal = h.timerInRun(h.renewAt, renewalDue)
+	if p.renews && !p.consumer.sessions {
+		h.renewing, h.renewUntil = h.current, engine.Add(p.pool.now(), p.consumer.MaxAutoLockRenewalDuration)
+		p.planRenewal(h, p.pool.now())
 	}
 }
 

@@ -19,7 +19,7 @@ func (w *World) flushInLoop() {
 	log := &w.Service.Log
 	w.skipper.Pool, w.recordsSinceLook = w.Clients, w.recordsSinceLook+len(log.Records)
 	if log.CountsCalls && log.Records[len(log.Records)-1].Kind == model.EventCall && w.recordsSinceLook >= w.skipper.Effort() {
-		w.lookAt, w.plainUntil, w.recordsSinceLook = w.now, 0, 0
+		w.lookAt, w.recordsSinceLook = w.now, 0
 	}
 	w.flushAt = min(2*w.flushAt, flushEvery)
 	w.Flush()

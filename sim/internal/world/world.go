@@ -51,7 +51,7 @@ type World struct {
 	// The timer that makes the instant of the service's next deadline happen.
 	wakeAt    time.Duration
 	wakeTimer engine.Timer
-	// plainUntil is no later than wakeAt or lookAt.
+	// Before plainUntil, no deadline passes and the run does not stop.
 	plainUntil time.Duration
 	// The loop looks at the end of this instant: to stop there, or to skip idle time.
 	lookAt  time.Duration
@@ -156,8 +156,20 @@ func (w *World) playUntil(stop time.Duration) (over bool) {
 	clock, clients, svc := w.clock, w.Clients, w.Service
 	w.plainUntil, w.lookAt = 0, stop
 	for clients.Err() == nil {
-		if over := w.playToNextCheck(); over {
+		ev, ok := clock.Next()
+		if !ok {
 			return true
+		}
+		if now := clock.Now(); now < w.plainUntil {
+			w.now = now
+			svc.SetTime(now)
+		} else if over := w.moveTo(now, stop); over {
+			return true
+		}
+		if ev < tick {
+			clients.Dispatch(ev)
+		} else if ev != tick {
+			w.causeFault(w.faults[ev-firstFault])
 		}
 		if svc.HasDeadlineBefore(w.wakeAt) {
 			w.wakeAtDeadline()
@@ -181,30 +193,9 @@ func (w *World) playUntil(stop time.Duration) (over bool) {
 	return false
 }
 
-// playToNextCheck plays one event, and more for as long as playUntil would have nothing to do after them.
-func (w *World) playToNextCheck() (over bool) {
-	for {
-		ev, ok := w.clock.Next()
-		now := w.clock.Now()
-		if !ok {
-			return true
-		}
-		if now >= w.plainUntil || ev >= tick {
-			return w.playOther(ev)
-		}
-		w.now = now
-		w.Service.SetTime(now)
-		w.Clients.Dispatch(ev)
-		if svc := w.Service; svc.HasDeadlineBefore(w.wakeAt) || len(svc.Log.Records) >= w.flushAt || !w.Clients.Busy() ||
-			w.Clients.Err() != nil {
-			return false
-		}
-	}
-}
-
-// playOther plays any event, after the deadlines up to its time. It reports whether that time ends the run.
-func (w *World) playOther(ev engine.Event) (over bool) {
-	if now := w.clock.Now(); now != w.now {
+// moveTo sets the time of the next event, and passes the deadlines up to it. It reports whether that ends the run.
+func (w *World) moveTo(now, stop time.Duration) (over bool) {
+	if now != w.now {
 		w.now = now
 		if now == w.scenario.Until {
 			return true
@@ -214,12 +205,7 @@ func (w *World) playOther(ev engine.Event) (over bool) {
 		}
 		w.Service.Advance(now) // Deadlines go ahead of all else in an instant.
 	}
-	w.plainUntil = min(w.wakeAt, w.lookAt)
-	if ev < tick {
-		w.Clients.Dispatch(ev)
-	} else if ev != tick {
-		w.causeFault(w.faults[ev-firstFault])
-	}
+	w.plainUntil = min(w.wakeAt, stop)
 	return false
 }
 
