@@ -137,10 +137,16 @@ func (r *historyReader) read(log *history.Log) error {
 	if err := r.ledger.Err(); err != nil || len(r.observers) == 0 {
 		return err
 	}
-	r.decoder.Decode(log, verdicts, func(e model.Event) {
-		for _, observe := range r.observers {
-			observe(e)
-		}
-	})
+	observe := r.observers[0] // An event is large, and each call copies it.
+	if len(r.observers) > 1 {
+		observe = r.observeWithAll
+	}
+	r.decoder.Decode(log, verdicts, observe)
 	return nil
+}
+
+func (r *historyReader) observeWithAll(e model.Event) {
+	for _, observe := range r.observers {
+		observe(e)
+	}
 }

@@ -103,7 +103,9 @@ func (t *template) MessageID(e *message.Entry) string {
 // Describe implements [message.Source].
 func (t *template) Describe(e *message.Entry, into *filter.Message) {
 	m := offered{Entry: e, template: t}
-	*into = filter.Message{User: m.appendProperties(into.User[:0])}
+	user := into.User[:0]
+	*into = filter.Message{} // A literal with values is built apart and then copied.
+	into.User = m.appendProperties(user)
 	for _, f := range t.fields {
 		into.System[f] = m.field(f)
 	}

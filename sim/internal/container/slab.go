@@ -2,7 +2,8 @@
 // than its fullest moment needed.
 package container
 
-const chunkBits = 9
+// With 1,024 items, a chunk fills whole pages of the allocator.
+const chunkBits = 10
 
 // Table is an array that grows in chunks, so that growing copies nothing and pointers to items stay valid.
 type Table[T any] struct {
@@ -21,10 +22,17 @@ func (t *Table[T]) At(i uint32) *T {
 // Ensure grows the table to cover item i, and returns it.
 func (t *Table[T]) Ensure(i uint32) *T {
 	for int(i>>chunkBits) >= len(t.chunks) {
-		t.chunks = append(t.chunks, new([1 << chunkBits]T))
-		t.first = t.chunks[0]
+		t.grow()
 	}
 	return t.At(i)
+}
+
+// grow writes to the new chunk at once. A fresh page that is read first faults twice, and the second fault stops every core.
+func (t *Table[T]) grow() {
+	chunk := make([]T, 1<<chunkBits)
+	clear(chunk)
+	t.chunks = append(t.chunks, (*[1 << chunkBits]T)(chunk))
+	t.first = t.chunks[0]
 }
 
 // Slab hands out numbered items and takes them back. Number 0 is never used, so it can mean none.

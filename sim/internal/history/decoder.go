@@ -32,18 +32,15 @@ func NewDecoder(messages *message.Store) *Decoder {
 func (d *Decoder) Decode(log *Log, verdicts []Verdict, observe func(model.Event)) {
 	for i := range log.Records {
 		r := &log.Records[i]
-		detail := log.DetailOf(r)
-		if detail.Definition != nil {
-			d.learn(detail.Definition)
+		var e model.Event // A literal would be built apart and then copied.
+		e.At, e.Kind, e.Cause, e.EntityID, e.ClientID = r.At, r.Kind, r.Cause, r.Entity, r.Client
+		e.Copy, e.From, e.To, e.Delivery, e.Handler = r.Copy, r.From, r.To, int(r.Delivery), int(r.Handler)
+		e.Until, e.Span, e.Resumed, e.Size, e.StoredBytes = r.Until, r.Span, r.Resumed, r.Size, int64(r.StoredBytes)
+		e.Units, e.Operation, e.Case = int(r.Units), r.Operation, int(r.Case)
+		if r.Detail != 0 {
+			d.addDetail(r, &log.Details[r.Detail-1], &e)
 		}
-		e := model.Event{
-			At: r.At, Kind: r.Kind, Cause: r.Cause, Entity: d.entities[r.Entity], EntityID: r.Entity, ClientID: r.Client,
-			Session: detail.Session, Copy: r.Copy, From: r.From, To: r.To, Delivery: int(r.Delivery), Handler: int(r.Handler),
-			Until: r.Until, Span: r.Span, Resumed: r.Resumed, Size: r.Size, StoredBytes: int64(r.StoredBytes), Units: int(r.Units),
-			Operation: r.Operation, Rule: d.rules[r.Rule], Case: int(r.Case), Target: detail.Target, Planned: detail.Planned,
-			Definition: detail.Definition, Reason: detail.Reason, Description: detail.Description,
-			Attempt: detail.Attempt, Length: detail.Length, Instances: detail.Instances,
-		}
+		e.Entity, e.Rule = d.entities[r.Entity], d.rules[r.Rule]
 		if r.Target != 0 {
 			e.Target = d.entities[r.Target]
 		}
@@ -53,10 +50,20 @@ func (d *Decoder) Decode(log *Log, verdicts []Verdict, observe func(model.Event)
 		d.nameClient(r, &e)
 		if r.Message != 0 {
 			d.describeMessage(r, &e)
-		} else if m := detail.Reported; m != nil {
-			e.Offer, e.Message, e.Session, e.Age = m.Offer, m.ID, m.Session, r.At-m.OfferedAt
 		}
 		observe(e)
+	}
+}
+
+func (d *Decoder) addDetail(r *Record, detail *Detail, e *model.Event) {
+	if detail.Definition != nil {
+		d.learn(detail.Definition)
+	}
+	e.Session, e.Target, e.Planned, e.Definition = detail.Session, detail.Target, detail.Planned, detail.Definition
+	e.Reason, e.Description = detail.Reason, detail.Description
+	e.Attempt, e.Length, e.Instances = detail.Attempt, detail.Length, detail.Instances
+	if m := detail.Reported; m != nil {
+		e.Offer, e.Message, e.Session, e.Age = m.Offer, m.ID, m.Session, r.At-m.OfferedAt
 	}
 }
 
@@ -92,8 +99,8 @@ func isSend(r *Record) bool {
 func (d *Decoder) describeMessage(r *Record, e *model.Event) {
 	if r.Kind == model.EventOffer {
 		d.offered++
-		*d.offers.Ensure(uint32(r.Message)) = offer{d.offered, d.messages.MessageID(r.Message)}
 		d.messages.Describe(r.Message, &d.fields)
+		*d.offers.Ensure(uint32(r.Message)) = offer{d.offered, d.fields.System[filter.MessageID].Text()}
 		e.Fields = &d.fields
 	}
 	if r.Parent != 0 {
