@@ -24,10 +24,12 @@ echo "amd64 with fused multiply-add (GOAMD64=v3)"
 GOAMD64=v3 same_bits amd64
 echo "arm64 under qemu"
 same_bits arm64 -exec qemu-aarch64
+echo "arm64 with the profile of simulate, whose inlining could fuse more"
+same_bits arm64 -exec qemu-aarch64 -pgo "$PWD/cmd/simulate/default.pgo"
 
 for target in windows/amd64 darwin/arm64; do
   echo "build for $target"
-  GOOS=${target%/*} GOARCH=${target#*/} go build ./...
+  GOOS=${target%/*} GOARCH=${target#*/} go build -pgo=off ./...
 done
 
 echo "race detector"

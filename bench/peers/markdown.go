@@ -118,6 +118,14 @@ func (p *plan) writeProduct(d *document) {
 		d.row(r.name, r.trials[0].rate().text(""), r.trials[0].against(r.trials[1]).text("×"), allocations(r.trials[1]))
 	}
 
+	d.table("Growth of two things", "Two things grow together, such as faults and messages. All of `simulate run` is timed: loading,\n"+
+		"the run, the report and the warnings. A ratio near 1 means that time follows the size.",
+		"Shape", "Seconds, after", "Time for each unit of size, after over before")
+	for _, r := range p.pairs {
+		seconds := r.trials[1].over(func(_ int, r reply) float64 { return r.Seconds })
+		d.row(r.name, figure(seconds.median), r.trials[0].against(r.trials[1]).text("×"))
+	}
+
 	d.table("Memory", "The process's peak resident memory, in one run.", "Scenario", "Messages", "Peak", "Bytes a message")
 	memory := func(name string, t *trial) {
 		r := t.replies[0]

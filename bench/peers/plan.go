@@ -52,6 +52,7 @@ type plan struct {
 	shapes    []row // For each hold size, QueueLab's trial and the baseline's.
 	features  []row // One trial.
 	growth    []row // A size, and ten times it.
+	pairs     []row // The same, for shapes in which two things grow.
 	idle      *trial
 
 	// Memory barely varies, so these run once.
@@ -121,6 +122,11 @@ func (p *plan) planProduct() {
 			[]*trial{trialOf(d.Job(size, messages)), trialOf(d.Job(10*size, messages))},
 		})
 	}
+	for _, shape := range product.GrowthShapes {
+		size := max(shape.Size/p.divisor, shape.Size/10)
+		trialAt := func(size int) *trial { return queueLab.trial(shape.Name, nil, "shape", shape.Name, strconv.Itoa(size)) }
+		p.pairs = append(p.pairs, row{fmt.Sprintf("%s, %d to %d", shape.Name, size, 10*size), []*trial{trialAt(size), trialAt(10 * size)}})
+	}
 	p.shortRun, p.longRun = queueLab.peekLock(1_000_000/p.divisor), queueLab.peekLock(10_000_000/p.divisor)
 	p.waiting = trialOf(product.Waiting(3_000_000 / p.divisor))
 	p.lateConsumer = trialOf(bench.LateConsumer(3_000_000 / p.divisor))
@@ -129,7 +135,7 @@ func (p *plan) planProduct() {
 
 func (p *plan) run(ctx context.Context) error {
 	var trials []*trial
-	for _, r := range slices.Concat(p.workloads, p.shapes, p.features, p.growth) {
+	for _, r := range slices.Concat(p.workloads, p.shapes, p.features, p.growth, p.pairs) {
 		trials = append(trials, r.trials...)
 	}
 	trials = append(trials, p.idle)

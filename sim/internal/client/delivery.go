@@ -29,8 +29,7 @@ type delivery struct {
 type deliveryCounts struct {
 	copyKey    uint32 // tells this copy from the last one with its number
 	runs       uint32
-	instant    uint32 // a hash of the time of the last delivery
-	deliveries uint32 // with until, in that instant only
+	deliveries uint32 // with until, only those in the instant of the last
 }
 
 func (in *instance) newDelivery(from *message.Delivery) *delivery {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/queuelab/sim/engine"
+	"example.com/queuelab/sim/internal/container"
 	"example.com/queuelab/sim/model"
 )
 
@@ -29,6 +30,8 @@ type loopDetector struct {
 	leastWork      int
 	// faultsSinceDelivery counts crashes, lost replies and lost sessions.
 	faultsSinceDelivery int
+	// deliveredAt has a hash of the time of each copy's last delivery, by service. Only a run with until needs it.
+	deliveredAt [model.NoService]container.Table[uint32]
 }
 
 func (l *loopDetector) init(p *Pool) {
@@ -120,8 +123,10 @@ func (l *loopDetector) onDelivery(d *delivery) {
 	if d.taken {
 		return
 	}
-	if instant := uint32(now ^ now>>32); l.hasUntil && d.counts.instant != instant {
-		d.counts.instant, d.counts.deliveries = instant, 0
+	if l.hasUntil {
+		if last, instant := l.deliveredAt[c.from.Service].Ensure(d.Token.Copy), uint32(now^now>>32); *last != instant {
+			*last, d.counts.deliveries = instant, 0
+		}
 	}
 	d.counts.deliveries++
 	if d.counts.deliveries > c.usualDeliveries {

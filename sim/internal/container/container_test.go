@@ -113,7 +113,7 @@ func TestSlabKeepsItemsInPlaceAndReusesThem(t *testing.T) {
 	var slab Slab[uint32]
 	first, item := slab.New()
 	require.Equal(t, uint32(1), first, "0 means none")
-	const many = 3 << chunkBits
+	const many = 3 * chunkLen
 	for range many - 1 {
 		id, item := slab.New()
 		*item = id

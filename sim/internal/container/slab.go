@@ -2,37 +2,45 @@
 // than its fullest moment needed.
 package container
 
-// With 1,024 items, a chunk fills whole pages of the allocator.
-const chunkBits = 10
+import "slices"
+
+const (
+	firstLen = 256  // which most runs never outgrow
+	chunkLen = 1024 // so that a chunk fills whole pages of the allocator
+)
 
 // Table is an array that grows in chunks, so that growing copies nothing and pointers to items stay valid.
 type Table[T any] struct {
-	first  *[1 << chunkBits]T // chunks[0], which most runs never outgrow
-	chunks []*[1 << chunkBits]T
+	first  *[firstLen]T
+	chunks []*[chunkLen]T // Their first firstLen items are not used.
+	len    uint32
 }
 
 // At returns item i, which Ensure must have covered.
 func (t *Table[T]) At(i uint32) *T {
-	if i < 1<<chunkBits {
+	if i < firstLen {
 		return &t.first[i]
 	}
-	return &t.chunks[i>>chunkBits][i&(1<<chunkBits-1)]
+	return &t.chunks[i/chunkLen][i%chunkLen]
 }
 
 // Ensure grows the table to cover item i, and returns it.
 func (t *Table[T]) Ensure(i uint32) *T {
-	for int(i>>chunkBits) >= len(t.chunks) {
+	for i >= t.len {
 		t.grow()
 	}
 	return t.At(i)
 }
 
-// grow writes to the new chunk at once. A fresh page that is read first faults twice, and the second fault stops every core.
 func (t *Table[T]) grow() {
-	chunk := make([]T, 1<<chunkBits)
-	clear(chunk)
-	t.chunks = append(t.chunks, (*[1 << chunkBits]T)(chunk))
-	t.first = t.chunks[0]
+	if t.first == nil {
+		t.first, t.len = new([firstLen]T), firstLen
+		return
+	}
+	chunk := make([]T, chunkLen)
+	clear(chunk) // A fresh page that is read before it is written faults twice, and the second fault stops every core.
+	t.chunks = append(t.chunks, (*[chunkLen]T)(chunk))
+	t.len = uint32(len(t.chunks)) * chunkLen
 }
 
 // Slab hands out numbered items and takes them back. Number 0 is never used, so it can mean none.
@@ -49,16 +57,7 @@ func (s *Slab[T]) New() (uint32, *T) {
 		s.free = s.free[:n]
 		return id, s.At(id)
 	}
-	return s.grow()
-}
-
-// grow also makes room in the empty free list. Were that to grow by appending, it would leave five times its size as
-// garbage; room that is never used takes no resident memory.
-func (s *Slab[T]) grow() (uint32, *T) {
 	s.last++
-	if int(s.last) > cap(s.free) {
-		s.free = make([]uint32, 0, 2*s.last+16)
-	}
 	return s.last, s.Ensure(s.last)
 }
 
@@ -71,7 +70,12 @@ func (s *Slab[T]) Find(id uint32) *T {
 }
 
 // Free takes an item back.
-func (s *Slab[T]) Free(id uint32) { s.free = append(s.free, id) }
+func (s *Slab[T]) Free(id uint32) {
+	if len(s.free) == cap(s.free) { // Growing by steps would leave five times a backlog's list as garbage.
+		s.free = slices.Grow(s.free, s.Len())
+	}
+	s.free = append(s.free, id)
+}
 
 // Len is the number of items in use.
 func (s *Slab[T]) Len() int { return int(s.last) - len(s.free) }

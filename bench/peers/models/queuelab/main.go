@@ -1,9 +1,13 @@
-// Command queuelab runs a trial on QueueLab. Besides the arguments of the Go baseline it takes "scenario YAML".
+// Command queuelab runs a trial on QueueLab. Besides the arguments of the Go baseline it takes "scenario YAML" and
+// "shape NAME SIZE".
 package main
 
 import (
+	"fmt"
 	"os"
 	"runtime"
+	"slices"
+	"strconv"
 
 	"example.com/queuelab/bench"
 	"example.com/queuelab/bench/internal/product"
@@ -18,12 +22,28 @@ func main() {
 		child.Finish(timeJob(product.Job{Name: "scenario", YAML: args[1]}))
 		return
 	}
+	if len(args) == 3 && args[0] == "shape" {
+		child.Finish(timeShape(args[1], args[2]))
+		return
+	}
 	child.Finish(child.Model{
 		Hold:       workload.EngineHold,
 		Timers:     workload.EngineTimers,
 		PeekLock:   func(messages int) (child.Reply, error) { return timeJob(bench.PeekLock(messages)) },
 		RoundTrips: func(messages int) (child.Reply, error) { return timeJob(bench.RoundTrips(messages)) },
 	}.Run(args))
+}
+
+func timeShape(name, sizeText string) (child.Reply, error) {
+	i := slices.IndexFunc(product.GrowthShapes, func(s product.GrowthShape) bool { return s.Name == name })
+	size, err := strconv.Atoi(sizeText)
+	if i < 0 || err != nil {
+		return child.Reply{}, fmt.Errorf("there is no shape %s of size %s", name, sizeText)
+	}
+	shape := product.GrowthShapes[i]
+	job, start := shape.Job(size), child.CPUSeconds()
+	err = shape.Run(job)
+	return child.Reply{Count: size, Seconds: child.CPUSeconds() - start}, err
 }
 
 func timeJob(job product.Job) (child.Reply, error) {
