@@ -93,6 +93,7 @@ type call struct {
 	delivery  *delivery // that it is about, and refers to until it is finished
 	got       deliveryList
 	extra     *callExtra
+	nextFree  *call
 	startedAt time.Duration // of the latest try
 
 	id           uint32
@@ -140,7 +141,8 @@ func (c *call) more() *callExtra {
 
 func (by *caller) newCall(purpose callPurpose, op model.Operation, to *destination) *call {
 	c := by.pool.freeCall()
-	c.crashEpoch, c.purpose, c.op = by.crashEpoch, purpose, op
+	c.callState = callState{}
+	c.crashEpoch, c.credit, c.purpose, c.op = by.crashEpoch, 1, purpose, op
 	c.by, c.to, c.handler, c.receiver, c.delivery = by, to, nil, nil, nil
 	if index := by.pool.callIndex; index != nil {
 		index.add(c)
@@ -151,7 +153,8 @@ func (by *caller) newCall(purpose callPurpose, op model.Operation, to *destinati
 // newCall begins a call to the entity that the handler reads from, about a delivery or about none.
 func (h *handler) newCall(purpose callPurpose, op model.Operation, about *delivery) *call {
 	c, in := h.pool.freeCall(), h.in
-	c.crashEpoch, c.purpose, c.op = in.crashEpoch, purpose, op
+	c.callState = callState{}
+	c.crashEpoch, c.credit, c.purpose, c.op = in.crashEpoch, 1, purpose, op
 	c.by, c.to, c.handler, c.receiver, c.delivery = &in.caller, in.consumer.from, h, h.receiver, about
 	if about != nil {
 		about.refs++
@@ -162,19 +165,10 @@ func (h *handler) newCall(purpose callPurpose, op model.Operation, about *delive
 	return c
 }
 
-func (p *Pool) freeCall() *call {
-	id, c := p.calls.New()
-	if c.pool == nil {
-		c.pool, c.id = p, id
-	}
-	c.credit, c.callState = 1, callState{}
-	return c
-}
-
 // takeCredit returns a call for one unit of this one's credit, which must have more.
 func (c *call) takeCredit() *call {
-	id, one := c.pool.calls.New()
-	extra, cuts := one.extra, one.cuts
+	one := c.pool.freeCall()
+	id, extra, cuts := one.id, one.extra, one.cuts
 	*one = *c
 	one.id, one.credit, one.extra, one.cuts = id, 1, extra, cuts
 	one.more().session = c.extra.session
@@ -362,5 +356,5 @@ func (c *call) finish() {
 		index.remove(c)
 	}
 	c.purpose = unused
-	c.pool.calls.Free(c.id)
+	c.nextFree, c.pool.calls.free = c.pool.calls.free, c
 }

@@ -34,9 +34,13 @@ type deliveryCounts struct {
 
 func (in *instance) newDelivery(from *message.Delivery) *delivery {
 	p, c := in.pool, in.consumer
-	id, d := p.deliveries.New()
-	d.Delivery, d.id, d.to, d.refs, d.taken, d.offered = *from, id, in, 1, c.takes, p.catalog.at(from.Message)
-	d.pool, d.from, d.client, d.place, d.retries, d.replaced = p, c.from.ID, in.client.ID(), 0, 0, false
+	d := p.freeDeliveries
+	if d == nil {
+		p.deliveries++
+		d = &delivery{pool: p, id: p.deliveries}
+	}
+	p.freeDeliveries, d.to, d.offered, d.Delivery = d.next, in, p.catalog.at(from.Message), *from
+	d.from, d.client, d.refs, d.place, d.retries, d.replaced, d.taken = c.from.ID, in.client.ID(), 1, 0, 0, false, c.takes
 	if d.Edited != nil {
 		d.retries = earlierAttempts(from)
 	}
@@ -99,7 +103,7 @@ func (d *delivery) release() {
 	d.refs--
 	if d.refs == 0 {
 		d.to.client.EndDelivery(d.from, &d.Delivery)
-		d.pool.deliveries.Free(d.id)
+		d.next, d.pool.freeDeliveries = d.pool.freeDeliveries, d
 	}
 }
 

@@ -82,13 +82,14 @@ type Pool struct {
 	dependencyFaults map[faultTarget]*dependencyFaults
 	consumerWithWork int // see containsFrom
 
-	catalog    catalog
-	calls      container.Slab[call]
-	callIndex  *callIndex // nil before the first disconnect
-	deliveries container.Slab[delivery]
-	counts     [model.NoService]container.Table[deliveryCounts] // by service and copy
-	cancels    container.Slab[cancellation]
-	fetches    container.Slab[plannedFetch]
+	catalog        catalog
+	calls          callPool
+	callIndex      *callIndex                                       // nil before the first disconnect
+	freeDeliveries *delivery                                        // a list
+	deliveries     uint32                                           // how many have been made
+	counts         [model.NoService]container.Table[deliveryCounts] // by service and copy
+	cancels        container.Slab[cancellation]
+	fetches        container.Slab[plannedFetch]
 
 	workDraws, caseDraws engine.Stream
 

@@ -4,13 +4,20 @@ package container
 type Link struct{ Prev, Next uint32 }
 
 // Links holds the places of numbered items, each of which is in at most one of the lists that share it.
-type Links struct{ all Table[Link] }
+type Links struct{ all []Link }
 
-// At returns the place of an item that Ensure has covered.
-func (ls *Links) At(id uint32) *Link { return ls.all.At(id) }
+// At returns the place of an item that Ensure has covered. The pointer is good until the next Ensure.
+func (ls *Links) At(id uint32) *Link { return &ls.all[id] }
 
 // Ensure makes a place for an item.
-func (ls *Links) Ensure(id uint32) { ls.all.Ensure(id) }
+func (ls *Links) Ensure(id uint32) {
+	if int(id) >= len(ls.all) {
+		// A large step leaves little garbage, and the part that is not used yet takes no resident memory.
+		all := make([]Link, 4*int(id)+16)
+		copy(all, ls.all)
+		ls.all = all
+	}
+}
 
 // List is a doubly linked list of item numbers, from which any item leaves in O(1). 0 ends it.
 type List struct{ Head, Tail uint32 }

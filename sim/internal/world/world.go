@@ -156,9 +156,11 @@ func (w *World) playUntil(stop time.Duration) (over bool) {
 	clock, clients, svc := w.clock, w.Clients, w.Service
 	w.plainUntil, w.lookAt = 0, stop
 	for clients.Err() == nil {
-		ev, ok := clock.Next()
+		ev, ok := clock.NextFixed()
 		if !ok {
-			return true
+			if ev, ok = clock.Next(); !ok {
+				return true
+			}
 		}
 		if now := clock.Now(); now < w.plainUntil {
 			w.now = now
