@@ -37,6 +37,10 @@ func ObserveAll(f func(model.Event)) Option {
 	return func(s *Simulation) { s.observers = append(s.observers, f) }
 }
 
+// SkipIdlePolls lets an observed run skip idle time, as every other run does. Its observers then miss most of the empty polls
+// of a stretch in which nothing else happens, but never the first one after a refusal. The result still counts them all.
+func SkipIdlePolls() Option { return func(s *Simulation) { s.skipsIdlePolls = true } }
+
 // Run plays a scenario to its end. It stops early, with an error, if ctx ends or the run passes one of the limits in
 // package model.
 func Run(ctx context.Context, scenario *model.Scenario, seed uint64, options ...Option) (result *model.Result, err error) {
@@ -57,6 +61,8 @@ type Simulation struct {
 	observers []func(model.Event)
 	reader    *historyReader
 	cancelled func() error
+
+	skipsIdlePolls bool
 }
 
 // Start makes a simulation in which nothing has happened yet. Close it when done.
@@ -70,7 +76,10 @@ func Start(scenario *model.Scenario, seed uint64, options ...Option) (*Simulatio
 		option(s)
 	}
 	var err error
-	s.world, err = world.New(world.Config{Scenario: scenario, Seed: seed, Verbose: len(s.observers) > 0, Read: s.read})
+	observed := len(s.observers) > 0
+	s.world, err = world.New(world.Config{
+		Scenario: scenario, Seed: seed, Verbose: observed, SkipsIdleTime: !observed || s.skipsIdlePolls, Read: s.read,
+	})
 	if err != nil {
 		return nil, err
 	}

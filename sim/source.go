@@ -27,17 +27,20 @@ type Stream interface {
 }
 
 // SourceOf returns the source that plays a scenario. Its streams are of type [*Simulation].
-func SourceOf(scenario *model.Scenario, seed uint64) Source { return scenarioSource{scenario, seed} }
+func SourceOf(scenario *model.Scenario, seed uint64, options ...Option) Source {
+	return &scenarioSource{scenario, seed, options}
+}
 
 type scenarioSource struct {
 	scenario *model.Scenario
 	seed     uint64
+	options  []Option
 }
 
 func (scenarioSource) Seekable() bool { return true }
 
 func (s scenarioSource) Open(observe func(model.Event)) (Stream, error) {
-	run, err := Start(s.scenario, s.seed, ObserveAll(observe))
+	run, err := Start(s.scenario, s.seed, append([]Option{ObserveAll(observe)}, s.options...)...)
 	if err != nil {
 		return nil, err // and not a Stream that holds a nil pointer
 	}

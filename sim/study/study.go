@@ -24,6 +24,7 @@ type Options struct {
 	// Observed is told of the end of each observed run.
 	Observed func(*model.Result)
 	// Overhear is as Observe, but leaves the runs in parallel: the listeners of different variants must share nothing.
+	// They may miss idle polls; see [sim.SkipIdlePolls].
 	Overhear func(variant int) func(model.Event)
 }
 
@@ -71,7 +72,7 @@ func Compare(ctx context.Context, variants []*model.Scenario, options Options) (
 	}
 	err := InOrder(ctx, len(jobs), func(ctx context.Context, i int) (*model.Result, error) {
 		s := variants[jobs[i].index]
-		result, err := c.Prices.replicate(ctx, s, jobs[i].replication, options.overhear(jobs[i]))
+		result, err := c.Prices.replicate(ctx, s, jobs[i].replication, nil, options.overhear(jobs[i]))
 		return result, inVariant(s, len(variants), err)
 	}, func(i int, result *model.Result) {
 		c.Variants[jobs[i].index].add(result)
@@ -119,13 +120,14 @@ func (p *Prices) run(ctx context.Context, s *model.Scenario, seed uint64, option
 	return result, nil
 }
 
-// replicate runs replication n of a scenario, counted from 0. An observer may be nil.
-func (p *Prices) replicate(ctx context.Context, s *model.Scenario, n int, observers ...func(model.Event)) (*model.Result, error) {
-	var options []sim.Option
-	for _, observer := range observers {
-		if observer != nil {
-			options = append(options, sim.ObserveAll(observer))
-		}
+// replicate runs replication n of a scenario, counted from 0. The listeners, those of [Options], may be nil.
+func (p *Prices) replicate(ctx context.Context, s *model.Scenario, n int, observe, overhear func(model.Event)) (*model.Result, error) {
+	options := []sim.Option{sim.SkipIdlePolls()}
+	if observe != nil {
+		options = []sim.Option{sim.ObserveAll(observe)}
+	}
+	if overhear != nil {
+		options = append(options, sim.ObserveAll(overhear))
 	}
 	seed := replicationSeed(s.Seed, n)
 	result, err := p.run(ctx, s, seed, options...)

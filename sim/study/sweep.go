@@ -180,7 +180,7 @@ func (s *Sweep) runPoints(ctx context.Context, firstJobs []int, options Options)
 		point := &s.Points[f.index]
 		f.scenario, err = s.Resolve(point.Variant, point.Values)
 		if err == nil {
-			f.result, err = s.Prices.replicate(ctx, f.scenario, f.replication)
+			f.result, err = s.Prices.replicate(ctx, f.scenario, f.replication, nil, nil)
 		}
 		if err == nil {
 			err = s.Goal.checkCost(f.scenario, f.result)

@@ -26,6 +26,9 @@ func (c *Client) bill(entity model.EntityID, op model.Operation, status model.Ca
 	}
 	r := c.record(model.EventCall, entity, u.about)
 	r.Operation, r.Cause, r.Size = op, status, u.size
+	if e := c.s.entity(entity); e != nil && (op == model.OpReceive || op == model.OpGetMessages) {
+		e.refusing = status != model.None
+	}
 	if !status.Throttled() && !status.Unauthorized() && status != model.ServiceDown { // SB-BILL-4
 		r.Units = max(u.units, 1) * c.s.billed[op]
 	}

@@ -47,6 +47,7 @@ type entity struct {
 	service    model.Service // as in the definition, which every call would otherwise have to load
 	taken      int           // copies that only a client has
 	waiting    int           // links whose credit waits here
+	refusing   bool          // the last receive or Get that has a record
 	accessedAt time.Duration // by the last call on its messages; 0: never
 
 	key                  string      // its name in byName

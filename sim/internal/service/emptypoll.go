@@ -10,10 +10,12 @@ import (
 
 // These let simulated clients work out polls whose outcome is known, in place of making them. None is a call.
 
-// WouldFindNothing reports whether a receive with no session, or a Get, would now be admitted and find no message.
+// WouldFindNothing reports whether a receive with no session, or a Get, would now be admitted and find no message,
+// and the last one was not refused.
 func (c *Client) WouldFindNothing(op model.Operation, id model.EntityID) bool {
 	e := c.s.live(op.Service(), id)
-	return e != nil && c.Refusal(op, e.Name) == model.None && c.s.Counts(id).Available == 0 && (e.bus == nil || e.bus.TakesReceives())
+	return e != nil && !e.refusing && c.Refusal(op, e.Name) == model.None && c.s.Counts(id).Available == 0 &&
+		(e.bus == nil || e.bus.TakesReceives())
 }
 
 // RequestsServed is how many requests count in this second, towards the targets of a Storage queue and of its account.

@@ -10,15 +10,15 @@ const flushAfterSkip = 16
 
 // idle decides when to look for idle time. That is when records are read, so a busy run pays nothing for it.
 type idle struct {
+	skips            bool
 	skipper          client.IdleSkipper
 	recordsSinceLook int
 }
 
 func (w *World) flushInLoop() {
-	// An observer is shown every poll. Where calls are counted, the record of one is mostly that of an empty poll.
 	log := &w.Service.Log
 	w.skipper.Pool, w.recordsSinceLook = w.Clients, w.recordsSinceLook+len(log.Records)
-	if log.CountsCalls && log.Records[len(log.Records)-1].Kind == model.EventCall && w.recordsSinceLook >= w.skipper.Effort() {
+	if w.skips && log.Records[len(log.Records)-1].Kind == model.EventCall && w.recordsSinceLook >= w.skipper.Effort() {
 		w.lookAt, w.recordsSinceLook = w.now, 0
 	}
 	w.flushAt = min(2*w.flushAt, flushEvery)

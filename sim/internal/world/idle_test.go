@@ -11,10 +11,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/queuelab/scenarios"
+	"example.com/queuelab/sim"
 	"example.com/queuelab/sim/internal/history"
 	"example.com/queuelab/sim/internal/ledger"
 	"example.com/queuelab/sim/internal/world"
 	"example.com/queuelab/sim/model"
+	"example.com/queuelab/sim/report/story"
 )
 
 var scenarioCount = flag.Uint64("scenarios", 150, "how many random idle scenarios to try")
@@ -26,13 +28,18 @@ type played struct {
 	skipped int64            // polls
 }
 
-func play(t *testing.T, text string, skip bool) (p played) {
+func load(t *testing.T, text string) *model.Scenario {
 	file, err := scenarios.Parse("idle.yaml", []byte(text))
 	require.NoError(t, err, text)
 	s, err := file.Resolve("default")
 	require.NoError(t, err, text)
+	return s
+}
+
+func play(t *testing.T, text string, skip bool) (p played) {
+	s := load(t, text)
 	var l *ledger.Ledger
-	w, err := world.New(world.Config{Scenario: s, Seed: s.Seed, Read: func(log *history.Log) error {
+	w, err := world.New(world.Config{Scenario: s, Seed: s.Seed, SkipsIdleTime: skip, Read: func(log *history.Log) error {
 		l.Read(log)
 		for _, r := range log.Records {
 			if r.Kind != model.EventCall {
@@ -47,7 +54,7 @@ func play(t *testing.T, text string, skip bool) (p played) {
 	}})
 	require.NoError(t, err, text)
 	l = ledger.New(w.Service.Messages.SessionName)
-	w.Service.Log.CountsCalls = skip
+	w.Service.Log.CountsCalls = skip // Without, every call has its record.
 	require.NoError(t, w.Run(model.Never), text)
 	p.result, err = l.Result(w.Now(), w.Service.Pending())
 	require.NoError(t, err, text)
@@ -70,9 +77,10 @@ func randomIdleScenario(seed uint64) string {
 	b.WriteString("consumers:\n")
 	consumers := 1 + r.IntN(4)
 	for i := range consumers {
-		var kind string
+		kind, role := "", "Storage Queue Data Contributor"
 		switch concurrency := 1 + r.IntN(3); r.IntN(4) {
 		case 0:
+			role = "Azure Service Bus Data Receiver"
 			kind = fmt.Sprintf("from: bus, concurrency: %d, clientRetryOptions: {tryTimeout: %s}%s", concurrency, pick("60s", "8s", "6s", "5m"),
 				pick("", "", ", prefetchCount: 3", ", batchSize: 2", ", mode: receive-and-delete"))
 		case 1:
@@ -82,7 +90,8 @@ func randomIdleScenario(seed uint64) string {
 		}
 		fmt.Fprintf(&b, "  c%d: {%s, start: %s, work: %s, %s%s%s}\n", i, kind, pick("0s", "0s", "1s", "3s"), pick("0s", "1s", "4s", "3m"),
 			pick("instances: 1", "instances: 2", fmt.Sprintf("scale: {min: %d, max: 3, target: 1, interval: %s}", r.IntN(2), pick("2s", "30s"))),
-			sometimes(", handle: [{chance: 30%, then: fail}]"), pick(", access: [{role: owner, expiresAt: 90m}]", "", "", "", "", ""))
+			sometimes(", handle: [{chance: 30%, then: fail}]"),
+			sometimes(fmt.Sprintf(", access: [{role: %s, %s}]", role, pick("expiresAt: 90m", "from: 15m"))))
 	}
 	b.WriteString("faults:\n  - {dropLocks: bus, at: 61m}\n")
 	for range r.IntN(4) {
@@ -116,6 +125,19 @@ func TestSkippingIdleTimeChangesNothing(t *testing.T) {
 		}
 	}
 	assert.Greater(t, skipping, *scenarioCount/2)
+}
+
+func TestSkippingIdleTimeChangesNoStory(t *testing.T) {
+	t.Parallel()
+	for seed := range *scenarioCount / 5 {
+		text := randomIdleScenario(seed)
+		tell := func(options ...sim.Option) []story.Chapter {
+			chapters, err := story.PickFrom(t.Context(), []sim.Source{sim.SourceOf(load(t, text), seed, options...)})
+			require.NoError(t, err, text)
+			return chapters
+		}
+		require.Equal(t, tell(), tell(sim.SkipIdlePolls()), text)
+	}
 }
 
 // A Storage queue takes 2,000 requests a second (SQ-SCALE-1). These consumers poll in the same second only now and then.

@@ -29,6 +29,8 @@ type Config struct {
 	Scenario *model.Scenario
 	Seed     uint64
 	Verbose  bool // see [history.Log]
+	// SkipsIdleTime has idle polls counted, and not played. See [client.IdleSkipper].
+	SkipsIdleTime bool
 	// Read is given the records so far, now and then. An error stops the run.
 	Read func(*history.Log) error
 }
@@ -66,7 +68,7 @@ func New(c Config) (*World, error) {
 	w := newWorld(s, c.Seed, service.New(service.Config{
 		Run: Definition(s, c.Seed), Epoch: model.SimulatedEpoch(), Random: newIDs, Verbose: c.Verbose, StorageLag: StorageLag(s),
 	}))
-	w.Service.Log.CountsCalls = !c.Verbose
+	w.Service.Log.CountsCalls, w.skips = !c.Verbose, c.SkipsIdleTime
 	w.read = func(log *history.Log) {
 		if err := c.Read(log); err != nil {
 			w.Clients.Fail(err)

@@ -18,8 +18,8 @@ func NewSearch(variants []*model.Scenario, seed uint64) *Search {
 	return &Search{variants, seed, make([]*exampleFinder, len(variants))}
 }
 
-// Listener returns what must get every event of a variant's run on its own seed, the announcements too. It is nil if that
-// is not the seed of the search. Different variants may be listened to at once.
+// Listener returns what must get the events of a variant's run on its own seed, the announcements too; it needs no idle polls.
+// It is nil if that is not the seed of the search. Different variants may be listened to at once.
 func (s *Search) Listener(variant int) func(model.Event) {
 	if s.variants[variant].Seed != s.seed {
 		return nil

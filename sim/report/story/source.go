@@ -24,7 +24,9 @@ type scenarioSource struct {
 }
 
 func sourcesOf(variants []*model.Scenario, seed uint64) []sim.Source {
-	return convert(variants, func(s *model.Scenario) sim.Source { return scenarioSource{sim.SourceOf(s, seed), s} })
+	return convert(variants, func(s *model.Scenario) sim.Source {
+		return scenarioSource{sim.SourceOf(s, seed, sim.SkipIdlePolls()), s}
+	})
 }
 
 // sourceReader reads one variant's events, as often as its source allows.
