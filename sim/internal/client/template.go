@@ -100,6 +100,11 @@ func (t *template) MessageID(e *message.Entry) string {
 	return offered{Entry: e, template: t}.field(filter.MessageID).Text()
 }
 
+// HasPartitionKey implements [message.Source].
+func (t *template) HasPartitionKey(e *message.Entry) bool {
+	return !offered{Entry: e, template: t}.field(filter.PartitionKey).IsNull()
+}
+
 // Describe implements [message.Source].
 func (t *template) Describe(e *message.Entry, into *filter.Message) {
 	m := offered{Entry: e, template: t}

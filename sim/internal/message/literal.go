@@ -69,6 +69,11 @@ func (l *Literals) MessageID(e *Entry) string {
 	return l.kept.At(e.Detail).Fields.System[filter.MessageID].Text()
 }
 
+// HasPartitionKey implements [Source].
+func (l *Literals) HasPartitionKey(e *Entry) bool {
+	return !l.kept.At(e.Detail).Fields.System[filter.PartitionKey].IsNull()
+}
+
 // Describe implements [Source].
 func (l *Literals) Describe(e *Entry, into *filter.Message) {
 	fields := &l.kept.At(e.Detail).Fields

@@ -24,6 +24,7 @@ type SourceID uint32
 // Source keeps the fields of the messages that one sender makes: a template, or what a real client sent.
 type Source interface {
 	MessageID(*Entry) string
+	HasPartitionKey(*Entry) bool
 	// Describe overwrites into with the message's fields and properties.
 	Describe(e *Entry, into *filter.Message)
 	// Forget frees the Detail of a message that has one, and that nothing refers to.
@@ -206,6 +207,12 @@ func (s *Store) leaveSession(id Session) {
 func (s *Store) MessageID(m ID) string {
 	e := s.At(m)
 	return s.sources[e.Source].MessageID(e)
+}
+
+// HasPartitionKey reports whether the sender gave a message a partitionKey. It costs far less than [Store.Describe].
+func (s *Store) HasPartitionKey(m ID) bool {
+	e := s.At(m)
+	return s.sources[e.Source].HasPartitionKey(e)
 }
 
 // SetMessageID gives a [Literal] that is still being sent the id that Storage has made for it. For any other message it

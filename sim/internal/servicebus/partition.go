@@ -25,13 +25,26 @@ func (t *sendTarget) partitionFor(m message.ID, edited *filter.Message) int {
 }
 
 func (t *sendTarget) choosePartition(m message.ID, edited *filter.Message) int {
-	if key := t.PartitionKey(t.owner.ns.sentFields(m, edited)); !key.IsNull() {
+	if key := t.partitionKeyOf(m, edited); !key.IsNull() {
 		return t.partitionOf(key.Text())
 	}
 	p := &t.partitioning
 	partition := p.nextKeyless
 	p.nextKeyless = (partition + 1) % len(p.stored)
 	return partition
+}
+
+// partitionKeyOf does not work out the fields of a message that plainly has no key.
+func (t *sendTarget) partitionKeyOf(m message.ID, edited *filter.Message) filter.Value {
+	ns := t.owner.ns
+	if edited == nil && !t.RequiresDuplicateDetection && ns.messages.At(m).Session == 0 && !ns.messages.HasPartitionKey(m) {
+		return filter.Value{}
+	}
+	return t.PartitionKey(ns.sentFields(m, edited))
+}
+
+func (ns *Namespace) partitionKeyDiffers(m *message.Envelope) bool {
+	return (m.Edited != nil || ns.messages.HasPartitionKey(m.Message)) && model.PartitionKeyDiffers(ns.sentFields(m.Message, m.Edited))
 }
 
 func (t *sendTarget) partitionOf(key string) int {
@@ -51,9 +64,7 @@ func (t *sendTarget) mixesPartitionKeys(batch []message.Envelope) bool {
 	if !t.Partitioned {
 		return false
 	}
-	keyOf := func(m message.Envelope) filter.Value {
-		return t.PartitionKey(t.owner.ns.sentFields(m.Message, m.Edited))
-	}
+	keyOf := func(m message.Envelope) filter.Value { return t.partitionKeyOf(m.Message, m.Edited) }
 	first := keyOf(batch[0])
 	return slices.ContainsFunc(batch[1:], func(m message.Envelope) bool { return keyOf(m) != first })
 }

@@ -70,7 +70,7 @@ func (e *Entity) sendRefusal(m *message.Envelope, ahead int64) model.Cause {
 	if status == model.None && e.RequiresSession && e.ns.messages.At(m.Message).Session == 0 {
 		return model.InvalidOperation // SB-SESS-2
 	}
-	if status == model.None && e.target.Partitioned && model.PartitionKeyDiffers(e.ns.sentFields(m.Message, m.Edited)) {
+	if status == model.None && e.target.Partitioned && e.ns.partitionKeyDiffers(m) {
 		return model.InvalidOperation // SB-PART-3
 	}
 	return status
