@@ -38,7 +38,7 @@ func (d *document) row(cells ...string) { fmt.Fprintf(d, "| %s |\n", strings.Joi
 // figure keeps two or three digits, as the rest is noise.
 func figure(x float64) string {
 	decimals := 0
-	for scaled := x; scaled < 10 && decimals < 4; scaled *= 10 {
+	for scaled := x; scaled < 9.95 && decimals < 4; scaled *= 10 {
 		decimals++
 	}
 	return strconv.FormatFloat(x, 'f', decimals, 64)

@@ -77,7 +77,8 @@ func randomIdleScenario(seed uint64) string {
 	b.WriteString("consumers:\n")
 	consumers := 1 + r.IntN(4)
 	for i := range consumers {
-		kind, role := "", "Storage Queue Data Contributor"
+		var kind string
+		role := "Storage Queue Data Contributor"
 		switch concurrency := 1 + r.IntN(3); r.IntN(4) {
 		case 0:
 			role = "Azure Service Bus Data Receiver"
