@@ -53,6 +53,9 @@ works() (
 
 git clone -q "file://$PWD" "$scratch/clone" 2>/dev/null
 cd "$scratch/clone"
+# These are the settings of a release, so that the three ways share what they compile.
+GOFLAGS="$(go env GOFLAGS) -trimpath"
+export GOFLAGS CGO_ENABLED=0
 echo "go install, and the install script, from a clone"
 GOBIN=$scratch/by-go go install ./cmd/...
 prints "Installed simulate and quiz" .ci/install "$scratch/by-script"
@@ -60,7 +63,8 @@ prints "Installed simulate and quiz" .ci/install "$scratch/by-script"
 echo "release"
 refuses "a version is needed" .ci/release latest
 refuses "there is no target plan9/386" .ci/release "$version" plan9/386
-.ci/release "$version" "$native" "$@"
+GOFLAGS="$GOFLAGS -pgo=off" .ci/release "$version" "$@" # They are not run here, and the profile would compile each twice.
+.ci/release "$version" "$native"
 cp -R "dist/$version" "$scratch/dist"
 .ci/release "$version" "$native" >/dev/null
 cmp "dist/$version/SHA256SUMS" "$scratch/dist/SHA256SUMS" || fail "a second build gave other bytes"

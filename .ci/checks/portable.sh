@@ -29,7 +29,7 @@ same_bits arm64 -exec qemu-aarch64 -pgo "$PWD/cmd/simulate/default.pgo"
 
 for target in windows/amd64 darwin/arm64; do
   echo "build for $target"
-  GOOS=${target%/*} GOARCH=${target#*/} go build -pgo=off ./...
+  GOOS=${target%/*} GOARCH=${target#*/} go build -trimpath -pgo=off ./... # install.sh shares this build.
 done
 
 echo "race detector"
