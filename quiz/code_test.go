@@ -204,10 +204,11 @@ func TestAMissingToolGetsItsCommand(t *testing.T) {
 	assert.Contains(t, initCode(t, options, "csharp"), "need the .NET SDK 8 or later, and this one is 6.0.428.")
 
 	t.Setenv("PATH", t.TempDir())
-	for folder, want := range map[string]string{"python": "Python 3.9 or later, and none was found", "csharp": "dotnet was not found"} {
-		_, err := runCode(t, options, WatchCode, folder)
-		assert.ErrorContains(t, err, want)
-	}
+	_, err := runCode(t, options, WatchCode, "python")
+	assert.ErrorContains(t, err, "Python 3.9 or later, and none was found")
+	_, err = runCode(t, options, WatchCode, "csharp")
+	assert.ErrorContains(t, err, "dotnet was not found")
+	// The menu opens the folder that was used last.
 	out := runPlain(t, options, (*Quiz).Menu, "code", "quit", "plan")
 	assert.Contains(t, out, "dotnet was not found")
 	assert.Contains(t, out, "The code exercises are optional")
