@@ -30,8 +30,8 @@ type Config struct {
 type Handler interface {
 	// Authenticate judges a peer that uses SASL. One that does not is let in without this call.
 	Authenticate(mechanism, response string) bool
-	// Open is called when the peer has opened the connection.
-	Open(*Conn)
+	// Open is called when the peer has opened the connection, with the map of properties that it gave.
+	Open(c *Conn, properties codec.Value)
 	// Attach must accept or refuse a link, now or later.
 	Attach(*Link)
 	// Close is the last call. Every link has been detached before it.
@@ -42,6 +42,8 @@ type Handler interface {
 type Conn struct {
 	// Limit bounds the number of sessions, and that of links, if it is lower than MaxSessions or MaxLinks.
 	Limit int
+	// OutcomeBeforeSettlement has a transfer that is not accepted answered twice: with its outcome, and then also as settled.
+	OutcomeBeforeSettlement bool
 	// OnUnheardFailure, if set, is told of work in a transaction that failed after the peer had settled it. No outcome can say so.
 	OnUnheardFailure func(transaction string, err *Error)
 
@@ -150,7 +152,7 @@ func (c *Conn) handle(f *frame) {
 }
 
 func (c *Conn) onOpen(fields []codec.Value) {
-	const maxFrameSize, channelMax, idleTimeout = 2, 3, 4
+	const maxFrameSize, channelMax, idleTimeout, properties = 2, 3, 4, 9
 	c.frameSize = int(min(max(uint32Or(fields[maxFrameSize], MaxFrameSize), minFrameSize), MaxFrameSize))
 	c.channelMax = uint16(min(uint32Or(fields[channelMax], math.MaxUint16), MaxSessions-1))
 	_ = c.socket.SetDeadline(time.Time{})
@@ -158,7 +160,7 @@ func (c *Conn) onOpen(fields []codec.Value) {
 	if idle := time.Duration(uint32Or(fields[idleTimeout], 0)) * time.Millisecond; idle > 0 {
 		c.startHeartbeat(max(idle/2, minHeartbeat))
 	}
-	c.handler.Open(c)
+	c.handler.Open(c, fields[properties])
 }
 
 func (c *Conn) sendOpen() {

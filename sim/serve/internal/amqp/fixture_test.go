@@ -7,6 +7,7 @@ import (
 	"testing/synctest"
 
 	"example.com/queuelab/sim/serve/internal/amqp/amqptest"
+	"example.com/queuelab/sim/serve/internal/amqp/codec"
 )
 
 const testMessageSize = 200_000
@@ -26,7 +27,7 @@ func (b *broker) Authenticate(mechanism, response string) bool {
 }
 func (b *broker) Close() { b.closed++ }
 
-func (b *broker) Open(c *Conn) {
+func (b *broker) Open(c *Conn, _ codec.Value) {
 	if b.limit != 0 {
 		c.Limit = b.limit
 	}

@@ -97,7 +97,7 @@ func (l *Link) deliver(p *partial) {
 	case !p.Settled && result.Withhold != nil:
 		l.withholdOutcome(p.id, result)
 	case !p.Settled:
-		l.Session.sendDisposition(true, p.id, p.id, true, result)
+		l.Session.answerTransfer(p.id, result)
 	case result.Error != nil: // The sender expects no reply, so this is the only way to tell it.
 		l.Session.conn.notifyUnheard(p.Transaction, result)
 		l.Detach(result.Error)
@@ -107,9 +107,16 @@ func (l *Link) deliver(p *partial) {
 func (l *Link) withholdOutcome(id uint32, result State) {
 	result.Withhold(func() {
 		if !l.detached {
-			l.Session.sendDisposition(true, id, id, true, result)
+			l.Session.answerTransfer(id, result)
 		}
 	})
+}
+
+func (s *Session) answerTransfer(id uint32, result State) {
+	if s.conn.OutcomeBeforeSettlement && result.Outcome != Accepted {
+		s.sendDisposition(true, id, id, false, result)
+	}
+	s.sendDisposition(true, id, id, true, result)
 }
 
 func (l *Link) renewCredit() {

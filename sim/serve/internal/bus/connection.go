@@ -8,6 +8,7 @@ import (
 	"example.com/queuelab/sim/model"
 	"example.com/queuelab/sim/serve/internal/address"
 	"example.com/queuelab/sim/serve/internal/amqp"
+	"example.com/queuelab/sim/serve/internal/amqp/codec"
 	"example.com/queuelab/sim/serve/internal/live"
 )
 
@@ -31,9 +32,12 @@ type connection struct {
 	transactions transactions
 }
 
-func (c *connection) Open(conn *amqp.Conn) {
+func (c *connection) Open(conn *amqp.Conn, properties codec.Value) {
 	c.Conn, c.replyLinks, c.sessions = conn, map[node][]*replyLink{}, map[sessionKey]*receiver{}
 	c.OnUnheardFailure = c.failTransaction
+	// .NET's AMQP library can replace any outcome with Accepted, if it is settled before the sending thread has moved on
+	// (AmqpLink.SendDelivery). Other clients get one disposition: go-amqp and rhea do not expect two.
+	c.OutcomeBeforeSettlement = strings.HasPrefix(properties.Get("framework").Text(), ".NET")
 	c.ns.opened++
 	c.ns.open[c] = c.ns.opened
 	c.awaitToken()
