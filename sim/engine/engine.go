@@ -89,7 +89,6 @@ func (e *Engine) scheduleAt(t time.Duration, ev Event) {
 	if t <= e.fixed.latest {
 		e.spillFixed()
 	}
-	e.fixed.before = min(e.fixed.before, t)
 	if t != Never {
 		e.later.push(entry{t, ev}, e.now)
 	}
@@ -103,20 +102,21 @@ func (e *Engine) panicPast() {
 
 // Next removes the earliest event and moves the clock to it. With none left it returns false and leaves the clock alone.
 func (e *Engine) Next() (Event, bool) {
-	// The usual case: an event that is alone in its instant.
-	if q := &e.later; len(e.due) == 0 && uint(q.first+1) < uint(len(q.near)) {
-		next, after := q.near[q.first], q.near[q.first+1].at
-		if next.at < min(e.fixed.first(), after) && !next.ev.isTimer() {
-			e.now, e.fixed.before = next.at, after
+	// The two usual cases, for an event that is alone in its instant.
+	if q, f := &e.later, &e.fixed; len(e.due) == 0 && uint(q.first+1) < uint(len(q.near)) {
+		near, fixed := q.near[q.first:q.first+2], f.first()
+		if fixed < near[0].at {
+			if f.entries[f.head+1].at != fixed {
+				e.now = fixed
+				return f.pop().ev, true
+			}
+		} else if at, ev := near[0].at, near[0].ev; at != fixed && at != near[1].at && !ev.isTimer() {
+			e.now = at
 			q.first++
-			return next.ev, true
+			return ev, true
 		}
 	}
-	ev, ok := e.nextOfAny()
-	if q := &e.later; q.first < len(q.near) {
-		e.fixed.before = q.near[q.first].at
-	}
-	return ev, ok
+	return e.nextOfAny()
 }
 
 func (e *Engine) nextOfAny() (Event, bool) {

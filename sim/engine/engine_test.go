@@ -79,10 +79,7 @@ func TestAgreesWithASortedList(t *testing.T) {
 		var timers []started
 		var serial Event
 		next := func() bool {
-			ev, ok := e.NextFixed()
-			if !ok {
-				ev, ok = e.Next()
-			}
+			ev, ok := e.Next()
 			if wantEv, wantOK := want.next(); ev != wantEv || ok != wantOK || e.Now() != want.now {
 				t.Fatalf("seed %d: got event %d at %v, want %d at %v", seed, ev, e.Now(), wantEv, want.now)
 			}

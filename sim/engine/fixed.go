@@ -8,7 +8,6 @@ type fixedDelays struct {
 	entries    [1 << 8]entry // entries[tail].at is Never
 	head, tail uint8
 	latest     time.Duration // no entry is later
-	before     time.Duration // no entry of the ladder is earlier
 }
 
 func (f *fixedDelays) len() int { return int(f.tail - f.head) }
@@ -36,22 +35,10 @@ func (e *Engine) AfterFixed(d time.Duration, ev Event) {
 	}
 }
 
-// NextFixed is Next, if it is plain that the next event is of AfterFixed and alone in its instant. If not, it does nothing.
-func (e *Engine) NextFixed() (Event, bool) {
-	f := &e.fixed
-	next := &f.entries[f.head]
-	if next.at >= f.before || len(e.due) > 0 || f.entries[f.head+1].at == next.at {
-		return 0, false
-	}
-	f.head++
-	e.now = next.at
-	return next.ev, true
-}
-
 // spillFixed moves the ring's entries to the ladder.
 func (e *Engine) spillFixed() {
 	for e.fixed.len() > 0 {
 		e.later.push(e.fixed.pop(), e.now)
 	}
-	e.fixed.latest, e.fixed.before = 0, 0
+	e.fixed.latest = 0
 }

@@ -158,11 +158,9 @@ func (w *World) playUntil(stop time.Duration) (over bool) {
 	clock, clients, svc := w.clock, w.Clients, w.Service
 	w.plainUntil, w.lookAt = 0, stop
 	for clients.Err() == nil {
-		ev, ok := clock.NextFixed()
+		ev, ok := clock.Next()
 		if !ok {
-			if ev, ok = clock.Next(); !ok {
-				return true
-			}
+			return true
 		}
 		if now := clock.Now(); now < w.plainUntil {
 			w.now = now
