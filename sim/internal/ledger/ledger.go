@@ -44,10 +44,9 @@ type Ledger struct {
 	offered, acknowledged, sendFailed, duplicates, unmatched, claimChecks int64
 
 	sending model.Sending
-	unsent  gauge  // the messages that are still with their senders
-	sends   series // its backlog is those
+	sends   series // its backlog is the messages that are still with their senders
 
-	backlog gauge // over the entities that count in the variant
+	backlog int64 // over the entities that count in the variant
 	series  series
 	usage   usage
 	marks   []model.Mark
@@ -68,13 +67,14 @@ func (l *Ledger) Read(log *history.Log) []history.Verdict {
 	records := log.Records
 	for i := range records {
 		r := &records[i]
-		if r.At < l.now {
-			l.reject(r, "it comes after a record of %v", l.now)
-			continue
-		}
-		if l.now = r.At; l.now >= l.series.ends { // The two series have the same steps.
-			l.series.follow(&l.backlog, l.now)
-			l.sends.follow(&l.unsent, l.now)
+		if r.At != l.now {
+			if r.At < l.now {
+				l.reject(r, "it comes after a record of %v", l.now)
+				continue
+			}
+			l.series.pass(r.At, l.backlog)
+			l.sends.pass(r.At, l.sendPending())
+			l.now = r.At
 		}
 		switch r.Kind {
 		case model.EventOffer:
@@ -145,7 +145,7 @@ func (l *Ledger) Read(log *history.Log) []history.Verdict {
 	return l.verdicts
 }
 
-func (l *Ledger) sendPending() int64 { return l.unsent.value }
+func (l *Ledger) sendPending() int64 { return l.offered - l.acknowledged - l.sendFailed }
 
 // Err reports the first record so far that cannot be true. [Ledger.Result] returns it too.
 func (l *Ledger) Err() error { return l.err }

@@ -29,7 +29,6 @@ func (l *Ledger) offer(r *history.Record) {
 	l.offered++
 	l.series.current.Offered++
 	l.sends.current.Offered++
-	l.unsent.add(r.At, 1, &l.sends.current.Backlog)
 	m.progress.clear(&l.moreProgress)
 	if m.inFamily {
 		l.families.leave(r.Message, m)
@@ -58,7 +57,6 @@ func (l *Ledger) produce(at time.Duration) {
 }
 
 func (l *Ledger) endSend(r *history.Record) {
-	l.unsent.add(r.At, -1, &l.sends.current.Backlog)
 	m := l.offerOf(r)
 	if m == nil {
 		return
@@ -85,17 +83,25 @@ func (l *Ledger) move(r *history.Record) {
 	if e == nil {
 		return
 	}
-	from, to := r.From, r.To
 	e.moves[r.Kind]++
-	if from != model.Gone && e.copies[from] == 0 {
-		l.reject(r, "no copy there is %v", from)
+	if r.From != model.Gone && e.copies[r.From] == 0 {
+		l.reject(r, "no copy there is %v", r.From)
 	}
-	if (from == model.Available) != (to == model.Available) {
-		l.changeBacklog(r, e)
+	e.advance(r.At)
+	e.copies[r.From]--
+	e.copies[r.To]++
+	if e.inVariant {
+		if r.From == model.Available {
+			l.backlog--
+		}
+		if r.To == model.Available {
+			l.backlog++
+		}
 	}
-	e.copies[from]--
-	e.copies[to]++
-	if from == model.Gone || e.awaited[from] != e.awaited[to] {
+	if e.series != nil && r.To == model.Available && (r.From == model.Gone || r.From == model.Scheduled) {
+		e.series.current.Offered++
+	}
+	if r.From == model.Gone || e.awaited[r.From] != e.awaited[r.To] {
 		l.countAwaited(r, e)
 	}
 	if e.Service == model.Storage {
@@ -106,20 +112,5 @@ func (l *Ledger) move(r *history.Record) {
 	}
 	if l.works != nil {
 		l.followCopy(r, e)
-	}
-}
-
-// changeBacklog takes a move into or out of the available copies, before they are counted anew.
-func (l *Ledger) changeBacklog(r *history.Record, e *entity) {
-	e.advance(r.At)
-	change := int64(-1)
-	if r.To == model.Available {
-		change = 1
-		if e.series != nil && (r.From == model.Gone || r.From == model.Scheduled) {
-			e.series.current.Offered++
-		}
-	}
-	if e.inVariant {
-		l.backlog.add(r.At, change, &l.series.current.Backlog)
 	}
 }

@@ -27,7 +27,7 @@ func (l *Ledger) Result(end time.Duration, pending []int64) (*model.Result, erro
 		Entities:  make([]model.EntityResult, 0, len(l.entities)),
 		Consumers: l.consumerResults(end),
 		Sending:   l.sending,
-		Series:    l.seriesUntil(&l.series, end, l.backlog.value),
+		Series:    l.seriesUntil(&l.series, end, l.backlog),
 		Sends:     l.seriesUntil(&l.sends, end, l.sendPending()),
 		Marks:     slices.Clone(l.marks),
 	}

@@ -110,9 +110,7 @@ func (l *Ledger) plotSuccess(at time.Duration, e *entity) {
 		l.series.current.Succeeded++
 	}
 	if e.series != nil {
-		if at >= e.series.ends {
-			e.advance(at)
-		}
+		e.advance(at)
 		e.series.current.Succeeded++
 	}
 }

@@ -60,26 +60,6 @@ func (s *series) stepTo(next time.Duration, backlog int64) {
 	s.ends = engine.Add(time.Duration(last)*s.step, s.step)
 }
 
-// gauge is a count whose peak goes by the ends of instants, so that a message which is taken at once is no backlog.
-type gauge struct {
-	value     int64
-	changedAt time.Duration
-}
-
-// add changes the count. If an instant has ended since the last change, it raises peak to what stood then.
-func (g *gauge) add(now time.Duration, change int64, peak *int64) {
-	if now != g.changedAt {
-		g.changedAt, *peak = now, max(*peak, g.value)
-	}
-	g.value += change
-}
-
-// follow takes the series to the step that next is in.
-func (s *series) follow(g *gauge, next time.Duration) {
-	s.pass(next, g.value)
-	g.changedAt = next
-}
-
 // until returns the series with its backlog standing up to and including the last instant. It works on a copy.
 func (s series) until(last time.Duration, backlog int64) model.Series {
 	s.past = slices.Clone(s.past)
