@@ -94,7 +94,19 @@ func (e *Engine) scheduleAt(t time.Duration, ev Event) {
 	}
 }
 
-func (e *Engine) scheduleAfter(d time.Duration, ev Event) { e.scheduleAt(Add(e.now, d), ev) }
+// scheduleAfter does not call scheduleAt, since that call makes a queue with many ties a tenth slower.
+func (e *Engine) scheduleAfter(d time.Duration, ev Event) {
+	if d < 0 {
+		e.panicPast()
+	}
+	if d >= Never-e.now {
+		return
+	}
+	if e.now+d <= e.fixed.latest {
+		e.spillFixed()
+	}
+	e.later.push(entry{e.now + d, ev}, e.now)
+}
 
 func (e *Engine) panicPast() {
 	panic(fmt.Sprintf("engine: an event was scheduled in the past, at simulated time %v", e.now))
@@ -102,24 +114,6 @@ func (e *Engine) panicPast() {
 
 // Next removes the earliest event and moves the clock to it. With none left it returns false and leaves the clock alone.
 func (e *Engine) Next() (Event, bool) {
-	// The two usual cases, for an event that is alone in its instant.
-	if q, f := &e.later, &e.fixed; len(e.due) == 0 && uint(q.first+1) < uint(len(q.near)) {
-		near, fixed := q.near[q.first:q.first+2], f.first()
-		if fixed < near[0].at {
-			if f.entries[f.head+1].at != fixed {
-				e.now = fixed
-				return f.pop().ev, true
-			}
-		} else if at, ev := near[0].at, near[0].ev; at != fixed && at != near[1].at && !ev.isTimer() {
-			e.now = at
-			q.first++
-			return ev, true
-		}
-	}
-	return e.nextOfAny()
-}
-
-func (e *Engine) nextOfAny() (Event, bool) {
 	for e.served < len(e.due) {
 		ev := e.due[e.served]
 		e.served++
@@ -137,6 +131,25 @@ func (e *Engine) nextOfAny() (Event, bool) {
 		e.timers.cancelledDue--
 	}
 
+	// The two usual cases, for an event that is alone in its instant.
+	if q, f := &e.later, &e.fixed; uint(q.first+1) < uint(len(q.near)) {
+		near, fixed := q.near[q.first:q.first+2], f.first()
+		if fixed < near[0].at {
+			if f.entries[f.head+1].at != fixed {
+				e.now = fixed
+				return f.pop().ev, true
+			}
+		} else if at, ev := near[0].at, near[0].ev; at != fixed && at != near[1].at && !ev.isTimer() {
+			e.now = at
+			q.first++
+			return ev, true
+		}
+	}
+	return e.nextInstant()
+}
+
+// nextInstant begins the next instant, whatever it holds.
+func (e *Engine) nextInstant() (Event, bool) {
 	q, f := &e.later, &e.fixed
 	for q.first < len(q.near) || q.refill() {
 		next := q.near[q.first]
