@@ -2,10 +2,8 @@ package bus
 
 import (
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"example.com/queuelab/sim/serve/internal/amqp"
 	at "example.com/queuelab/sim/serve/internal/amqp/amqptest"
@@ -21,9 +19,7 @@ func TestOnlyDotNetGetsAnOutcomeBeforeItsSettlement(t *testing.T) {
 	} {
 		t.Run(framework, func(t *testing.T) {
 			withNamespace(t, func(t *testing.T, f fixture) {
-				p := at.Dial(t, f.Serve).Open("", "", "", "", "", "", "", codec.Map(sym("framework"), str(framework)))
-				c := client{p, attachPair(p, "$cbs")}
-				require.Equal(t, 202, c.put(token("root", "", time.Hour), ""))
+				c := f.connect("", "", "", "", "", "", "", codec.Map(sym("framework"), str(framework)))
 				answered := func(l *at.Link, payload string, outcome uint64, settled ...bool) {
 					l.Post(payload, 0, "")
 					for _, want := range settled {

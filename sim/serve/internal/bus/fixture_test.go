@@ -125,13 +125,13 @@ type client struct {
 	cbs pair
 }
 
-func (f fixture) stranger() client {
-	p := at.Dial(f.t, f.Serve).Open()
+func (f fixture) stranger(openFields ...codec.Value) client {
+	p := at.Dial(f.t, f.Serve).Open(openFields...)
 	return client{p, attachPair(p, "$cbs")}
 }
 
-func (f fixture) connect() client {
-	c := f.stranger()
+func (f fixture) connect(openFields ...codec.Value) client {
+	c := f.stranger(openFields...)
 	require.Equal(f.t, 202, c.put(token("root", "", 1000*time.Hour), ""))
 	return c
 }
